@@ -1,0 +1,1 @@
+"""Training recipes: per tool, `paper.yaml` and `lite.yaml`."""

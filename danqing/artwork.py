@@ -1,0 +1,78 @@
+"""A result: named layers, the picture that they stack to, and the one writer of files."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from danqing.errors import InputError
+from danqing.files import written_whole
+
+FLAT_FORMATS: dict[str, dict[str, Any]] = {
+    ".png": {"format": "PNG", "compress_level": 1},
+    ".jpg": {"format": "JPEG", "quality": 95, "subsampling": 0},
+    ".webp": {"format": "WEBP", "lossless": True, "exact": True, "method": 1, "quality": 0},
+    ".tif": {"format": "TIFF", "compression": "tiff_lzw"},
+}
+FLAT_FORMATS |= {".jpeg": FLAT_FORMATS[".jpg"], ".tiff": FLAT_FORMATS[".tif"]}
+SUFFIXES = (*FLAT_FORMATS, ".psd")
+LONGEST_SIDE = {".webp": 16383, ".psd": 30000, ".jpg": 65500, ".jpeg": 65500}
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    pixels: np.ndarray  # (H, W, 4) uint8, straight alpha
+    multiply: bool = False  # Such a layer is opaque over paint and clear white elsewhere.
+
+
+@dataclass(frozen=True)
+class Artwork:
+    layers: tuple[Layer, ...]  # from the bottom up
+    dpi: tuple[float, float] | None = None
+    inputs: tuple[Path, ...] = ()  # files that `save` must not replace
+
+    @cached_property
+    def image(self) -> Image.Image:
+        """The layers stacked: RGB, or RGBA if something is left transparent."""
+        stack = Image.fromarray(self.layers[0].pixels)
+        for layer in self.layers[1:]:
+            if layer.multiply:
+                factors = layer.pixels | np.array([0, 0, 0, 255], np.uint8)
+                stack = Image.fromarray(cv2.multiply(np.asarray(stack), factors, scale=1 / 255))
+            else:
+                stack = Image.alpha_composite(stack, Image.fromarray(layer.pixels))
+        return stack.convert("RGB") if stack.getchannel("A").getextrema()[0] == 255 else stack
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Writes the format that the suffix names, with the input's DPI and none of its other metadata."""
+        path = Path(path)
+        suffix = path.suffix.lower()
+        if suffix not in SUFFIXES:
+            raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
+        if max(self.image.size) > LONGEST_SIDE.get(suffix, 2**31):
+            raise InputError(f"{path}: this format stops at {LONGEST_SIDE[suffix]} pixels a side; use .png or .tif")
+        if path.exists() and any(source.exists() and path.samefile(source) for source in self.inputs):
+            raise InputError(f"{path}: this is an input, and would be overwritten; choose another name")
+        try:
+            with written_whole(path) as partial:
+                self._write(partial, suffix)
+        except OSError as error:
+            raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+        return path
+
+    def _write(self, path: Path, suffix: str) -> None:
+        if suffix == ".psd":
+            from danqing.psd import write_psd  # psd-tools is slow to import
+
+            write_psd(self, path)
+            return
+        image, settings = self.image, FLAT_FORMATS[suffix]
+        if settings["format"] == "JPEG" and image.mode == "RGBA":
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+        image.save(path, **settings, **({"dpi": self.dpi} if self.dpi else {}))

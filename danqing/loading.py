@@ -1,0 +1,44 @@
+"""Finds a model by tool name, folder or Hub id, and loads it whole or not at all."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModel, PreTrainedModel
+
+import danqing.modeling  # noqa: F401  (registers the Auto classes)
+from danqing.errors import InputError
+from danqing.painter import Painter
+from danqing.tools import TOOLS, weights
+
+
+def load_model(source: str | os.PathLike[str], **config_changes: Any) -> PreTrainedModel:
+    location = weights(source) if isinstance(source, str) and source in TOOLS else source
+    if not Path(location).is_dir() and (not isinstance(location, str) or location.count("/") != 1):
+        raise InputError(f"{source} is not a tool ({', '.join(TOOLS)}), a model folder or a Hub id")
+    try:
+        config = AutoConfig.from_pretrained(location, trust_remote_code=False, **config_changes)
+        if config.model_type not in {tool.model_type for tool in TOOLS.values()}:
+            raise ValueError(f"it is a {config.model_type} model")
+        model, report = AutoModel.from_pretrained(
+            location,
+            config=config,
+            dtype=torch.float32,
+            use_safetensors=True,
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+        if report["missing_keys"]:
+            raise ValueError(f"it lacks {len(report['missing_keys'])} of its weights")
+    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+        raise InputError(f"{location} holds no whole danqing model; copy or download it again ({error})") from None
+    return model
+
+
+def load_painter(source: str | os.PathLike[str], device: str) -> Painter[Any]:
+    model = load_model(source)
+    torch.nn.Module.to(model, device, memory_format=torch.channels_last)
+    tool = next(tool for tool in TOOLS.values() if tool.model_type == model.config.model_type)
+    return tool.painter_class()(model)

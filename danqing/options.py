@@ -1,0 +1,79 @@
+"""The options that several tools share. A tool's `Options` class makes its call, its flags and its tab."""
+
+import re
+from abc import ABC, abstractmethod
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
+
+from danqing.pictures import Picture, read_picture
+
+MAX_HINTS = 1000
+TRANSPARENT = "transparent"
+Hint = tuple[float, float, str]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True, allow_inf_nan=False)
+
+
+class Rare:
+    """Marks an option that the app folds away."""
+
+
+class _Checked(ABC):
+    @abstractmethod
+    def _check(self, value: Any) -> Any: ...
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        return AfterValidator(self._check).__get_pydantic_core_schema__(source, handler)
+
+
+class Choices(_Checked):
+    """Marks an option that takes one of these names, which the app shows by their titles."""
+
+    def __init__(self, titles: dict[str, str]) -> None:
+        self.titles = titles
+
+    def _check(self, name: str) -> str:
+        if name not in self.titles:
+            raise ValueError(f"{name!r} is not one of {', '.join(self.titles)}")
+        return name
+
+
+class HintWords(_Checked):
+    """Marks a list of hints, and names the values that it takes beside `#rrggbb`."""
+
+    def __init__(self, *words: str) -> None:
+        self.words = (*words, TRANSPARENT)
+
+    def _check(self, hints: list[Hint]) -> list[Hint]:
+        hints = [(x, y, value.strip().lower()) for x, y, value in hints]
+        for _, _, value in hints:
+            if value not in self.words and not re.fullmatch("#[0-9a-f]{6}", value):
+                raise ValueError(f"{value!r} is not #rrggbb or one of {', '.join(self.words)}")
+        return hints
+
+
+def _picture(source: Any) -> Picture | None:
+    return None if source is None else read_picture(source)
+
+
+Reference = Annotated[
+    Picture | None,
+    BeforeValidator(_picture),
+    Field(title="Reference", description="A picture to take the colours from. It wins over the preset."),
+]
+Strength = Annotated[
+    float, Field(ge=0, le=1, title="Strength", description="From 0, the input, to 1, the full effect."), Rare
+]
+Seed = Annotated[int, Field(ge=0, title="Seed", description="Picks the random dots and fibres."), Rare]
+Gap = Annotated[
+    float | None,
+    Field(
+        ge=0,
+        le=100,
+        title="Close gaps (px)",
+        description="Colour does not leak through breaks in the lines up to this wide. Unset, it follows the picture's size.",
+    ),
+]

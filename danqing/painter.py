@@ -1,0 +1,36 @@
+"""What every tool's painter does alike."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+import torch
+
+from danqing.artwork import Artwork
+from danqing.errors import InputError, checked
+from danqing.modeling.backbone import BackboneUnavailable
+from danqing.options import Options
+from danqing.pictures import Picture, PictureSource, read_picture
+
+ToolOptions = TypeVar("ToolOptions", bound=Options)
+
+
+class Painter(ABC, Generic[ToolOptions]):
+    """Turns pictures into artworks. It holds no state but caches keyed by content, so threads can share it."""
+
+    options: type[ToolOptions]
+
+    @abstractmethod
+    def __init__(self, model: Any) -> None: ...
+
+    def __call__(self, picture: PictureSource, **options: Any) -> Artwork:
+        """`picture` is a path, a PIL image or an array. An option set to None keeps its default."""
+        given = {name: value for name, value in options.items() if value is not None}
+        settings = checked(self.options, given, "options")
+        try:
+            with torch.inference_mode():
+                return self.paint(read_picture(picture), settings)
+        except BackboneUnavailable as error:
+            raise InputError(str(error)) from None
+
+    @abstractmethod
+    def paint(self, picture: Picture, options: ToolOptions) -> Artwork: ...

@@ -1,0 +1,15 @@
+"""Between uint8 pictures and the models' tensors."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+
+def to_tensor(rgb: np.ndarray) -> Tensor:
+    """`(3, H, W)` float in [0, 1] from `(H, W, 3)` uint8."""
+    return torch.tensor(rgb).permute(2, 0, 1) / 255
+
+
+def to_uint8(pixels: Tensor) -> np.ndarray:
+    """`(H, W, C)` uint8 from `(C, H, W)` float in [0, 1]."""
+    return (pixels.detach().float() * 255).round().clamp(0, 255).byte().permute(1, 2, 0).contiguous().cpu().numpy()

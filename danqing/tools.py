@@ -1,0 +1,52 @@
+"""The tools that work. Loading, the command line and the app are all made from this table."""
+
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from danqing.errors import InputError
+from danqing.gongbi.options import GongbiOptions
+from danqing.options import Options
+
+if TYPE_CHECKING:
+    from danqing.painter import Painter
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    title: str
+    summary: str
+    subject: str  # what its input is called
+    options: type[Options]
+    painter: str  # named, not imported, so that `danqing --help` needs no torch
+
+    @property
+    def model_type(self) -> str:
+        return f"danqing-{self.name}"
+
+    def painter_class(self) -> "type[Painter[Any]]":
+        return pkgutil.resolve_name(self.painter)
+
+
+TOOLS = {
+    tool.name: tool
+    for tool in [
+        Tool(
+            "gongbi",
+            "工笔 Gongbi",
+            "Colour a line drawing of flowers with graded washes, from a preset or after any painting.",
+            "Line drawing",
+            GongbiOptions,
+            "danqing.gongbi.painter:GongbiPainter",
+        ),
+    ]
+}
+
+
+def weights(tool: str) -> Path:
+    """The folder of a tool's released model, for `from_pretrained`."""
+    if tool not in TOOLS:
+        raise InputError(f"{tool} is not a tool; choose from {', '.join(TOOLS)}")
+    return Path(__file__).parent / "weights" / tool

@@ -1,0 +1,61 @@
+"""Frozen DINOv2, fetched on first use, shared by all models and kept out of their weights."""
+
+from functools import cache
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+from transformers import Dinov2Model
+
+STRIDE = 16
+IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+
+
+class BackboneUnavailable(OSError):
+    """It is not in the cache, and the Hub cannot be reached."""
+
+
+def imagenet_normalised(pixels: Tensor) -> Tensor:
+    mean, std = (pixels.new_tensor(values).view(3, 1, 1) for values in (IMAGENET_MEAN, IMAGENET_STD))
+    return (pixels - mean) / std
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
+def _download(name: str, dtype: torch.dtype) -> Dinov2Model:
+    try:
+        return Dinov2Model.from_pretrained(name, dtype=dtype)
+    except OSError as error:
+        raise BackboneUnavailable(
+            f"{name} is needed and could not be downloaded. Connect to the internet once, "
+            f"or run `hf download {name}` elsewhere and copy the Hugging Face cache here."
+        ) from error
+
+
+@cache
+def load_backbone(name: str, device: torch.device) -> Dinov2Model:
+    dtype = torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
+    # Ordinary tensors even when first asked for during inference, since training shares them.
+    with torch.inference_mode(False):
+        try:  # Once cached, it is read without a call to the Hub.
+            model = Dinov2Model.from_pretrained(name, dtype=dtype, local_files_only=True)
+        except OSError:
+            model = _download(name, dtype)
+        torch.nn.Module.to(model, device)
+    return model.requires_grad_(False)
+
+
+@torch.no_grad()
+def patch_features(pixels: Tensor, name: str, layers: int) -> Tensor:
+    """`(B, width, H / 16, W / 16)` from the first `layers` blocks, for `(B, 3, H, W)` in [0, 1]."""
+    model = load_backbone(name, pixels.device)
+    grid = [side // STRIDE for side in pixels.shape[2:]]
+    size = [cells * model.config.patch_size for cells in grid]
+    shrunk = F.interpolate(pixels.float(), size, mode="bilinear", antialias=True)
+    tokens = model.embeddings(imagenet_normalised(shrunk))
+    for block in model.encoder.layer[:layers]:
+        tokens = block(tokens)
+    patches = F.layer_norm(tokens[:, 1:].to(pixels.dtype), tokens.shape[-1:])
+    return patches.unflatten(1, grid).permute(0, 3, 1, 2)

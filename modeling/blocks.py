@@ -1,0 +1,68 @@
+"""Layers and size rules that the networks share."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+
+def working_shape(height: int, width: int, side: int, multiple: int = 32) -> tuple[int, int]:
+    """The picture's proportions at about `side` squared pixels, however long and thin it is."""
+    stretch = min(max((height / width) ** 0.5, 1 / 4), 4)
+    rows, columns = (max(2, round(side * scale / multiple)) for scale in (stretch, 1 / stretch))
+    return rows * multiple, columns * multiple
+
+
+def resized(pixels: Tensor, shape: Sequence[int]) -> Tensor:
+    if tuple(pixels.shape[2:]) == tuple(shape):
+        return pixels
+    return F.interpolate(pixels.float(), tuple(shape), mode="bilinear", antialias=True).to(pixels.dtype)
+
+
+def halving(inputs: int, outputs: int) -> nn.Conv2d:
+    return nn.Conv2d(inputs, outputs, 4, 2, 1)
+
+
+def doubling(inputs: int, outputs: int) -> nn.ConvTranspose2d:
+    return nn.ConvTranspose2d(inputs, outputs, 4, 2, 1)
+
+
+class Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(nn.Conv2d(width, width, 3, 1, 1), nn.BatchNorm2d(width), nn.ReLU(True))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.body(features)
+
+
+def instance_norm(width: int, affine: bool = True) -> nn.Module:
+    # One group a channel is the same sum as InstanceNorm2d, without its copy out of channels-last.
+    return nn.GroupNorm(width, width, affine=affine)
+
+
+class SpatialAdaIN(nn.Module):
+    """Instance normalisation whose scale and shift are read, pixel by pixel, from a guide map."""
+
+    def __init__(self, width: int, guide_channels: int, hidden: int) -> None:
+        super().__init__()
+        self.norm = instance_norm(width, affine=False)
+        self.encode = nn.Sequential(nn.Conv2d(guide_channels, hidden, 3, 1, 1), nn.ReLU(True))
+        self.scale = nn.Conv2d(hidden, width, 3, 1, 1)
+        self.shift = nn.Conv2d(hidden, width, 3, 1, 1)
+
+    def forward(self, features: Tensor, guide: Tensor) -> Tensor:
+        code = self.encode(F.avg_pool2d(guide, guide.shape[-1] // features.shape[-1]))
+        return torch.addcmul(self.shift(code), self.norm(features), 1 + self.scale(code))
+
+
+class PatchGAN(nn.Sequential):
+    """One real-or-fake logit for each 70 x 70 patch (Isola et al. 2017)."""
+
+    def __init__(self, inputs: int, width: int) -> None:
+        layers: list[nn.Module] = [halving(inputs, width), nn.LeakyReLU(0.2)]
+        for (narrow, wide), stride in zip(pairwise(width * 2**n for n in range(4)), (2, 2, 1), strict=True):
+            layers += [nn.Conv2d(narrow, wide, 4, stride, 1), instance_norm(wide), nn.LeakyReLU(0.2)]
+        super().__init__(*layers, nn.Conv2d(8 * width, 1, 4, 1, 1))

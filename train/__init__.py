@@ -1,0 +1,1 @@
+"""One Accelerate loop and, per tool, its data, its losses and a short script."""

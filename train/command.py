@@ -1,0 +1,121 @@
+"""The command line that every training script shares."""
+
+import argparse
+import math
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from transformers import PreTrainedModel
+from transformers.utils.logging import disable_progress_bar
+
+from danqing.errors import InputError
+from danqing.loading import load_model
+from danqing.train.loop import Plan, train
+from danqing.train.recipe import Recipe, load_recipe
+from danqing.train.run import Run
+from danqing.train.sources import Pictures
+from danqing.train.stage import Stage
+
+
+@dataclass(frozen=True)
+class Materials:
+    pictures: Pictures
+    settings: dict[str, Any]  # the recipe's `data`
+    cache: Path
+    seed: int
+
+
+# Returns None where the model's config leaves that network out.
+StageMaker = Callable[[Any, Materials], Stage | None]
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def _parser(tool: str, stages: list[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=f"Train danqing's {tool} model.")
+    add = parser.add_argument
+    add("--config", default="lite", help="lite, paper or a YAML recipe (default: lite)")
+    add("--dataset", required=True, nargs="+", help="folders of pictures, or Hub data set ids")
+    add("--output", required=True, type=Path, help="folder for the model, checkpoints, samples and logs")
+    add("--steps", type=_positive, help="steps for the whole run, shared among the stages as in the recipe")
+    add("--minutes", type=float, help="minutes for the whole run, shared in the same way")
+    add("--resume", action="store_true", help="go on from the last checkpoint in the output folder, if any")
+    add("--from", dest="start", metavar="MODEL", help=f"start from a model folder, a Hub id, or {tool} as released")
+    add("--stages", nargs="+", choices=stages, default=stages, help="train only these")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting of the recipe")
+    add("--cache", type=Path, help="folder for prepared samples and features (default: OUTPUT/cache)")
+    add("--save-every", type=_positive, default=500, metavar="STEPS")
+    add("--workers", type=int, default=0, help="data-loading processes for each training process")
+    add("--tracker", default="tensorboard", help="an Accelerate tracker, or none (default: tensorboard)")
+    add("--seed", type=int, default=0)
+    return parser
+
+
+def main(tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, StageMaker]) -> None:
+    arguments = _parser(tool, list(makers)).parse_args()
+    disable_progress_bar()
+    try:
+        _train(tool, model_class, makers, arguments)
+    except InputError as error:
+        sys.exit(str(error))
+
+
+def _train(
+    tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, StageMaker], arguments: argparse.Namespace
+) -> None:
+    recipe, run, accelerator = load_recipe(tool, arguments.config, arguments.set), Run(arguments.output), Accelerator()
+    if not arguments.resume and (run.folder / "config.json").exists():
+        raise InputError(f"{run.folder} already holds a model: add --resume, or choose another --output")
+    if run.record.exists():
+        run.recall()
+    elif (run.folder / "config.json").exists() and not (run.folder / "logs").exists():
+        raise InputError(f"{run.folder} holds a model but no run to resume: use --from and another --output")
+    with accelerator.main_process_first():
+        pictures = Pictures(arguments.dataset)
+    materials = Materials(pictures, recipe.data, arguments.cache or run.folder / "cache", arguments.seed)
+    torch.manual_seed(arguments.seed)
+    model = _model(model_class, recipe, str(run.folder) if run.stages else arguments.start)
+    torch.nn.Module.to(model, accelerator.device, memory_format=torch.channels_last)
+
+    made = {name: make(model, materials) for name, make in makers.items() if name in arguments.stages}
+    stages = {name: stage for name, stage in made.items() if stage is not None}
+    if missing := set(stages) - set(recipe.stages):
+        raise InputError(f"{arguments.config} has no stage {', '.join(missing)}")
+    (run.folder / "logs").mkdir(parents=True, exist_ok=True)
+    recipe_steps = sum(recipe.stages[name].steps for name in stages)
+    for name, stage in stages.items():
+        if name in run.stages and run.stages[name].finished:
+            continue
+        schedule = recipe.stages[name]
+        share = schedule.steps / recipe_steps
+        steps = arguments.steps or (math.inf if arguments.minutes else recipe_steps)
+        plan = Plan(
+            name,
+            schedule,
+            steps=steps if math.isinf(steps) else max(1, round(share * steps)),
+            minutes=share * (arguments.minutes or math.inf),
+            save_every=arguments.save_every,
+            seed=arguments.seed,
+            workers=arguments.workers,
+            tracker=arguments.tracker,
+        )
+        train(model, stage, plan, run)
+    accelerator.end_training()
+
+
+def _model(model_class: type[PreTrainedModel], recipe: Recipe, start: str | None) -> PreTrainedModel:
+    config_class = model_class.config_class
+    assert config_class is not None
+    # transformers would accept a misspelt key in silence.
+    if unknown := set(recipe.model) - {field.name for field in fields(config_class)}:
+        raise InputError(f"the recipe's model has no setting {', '.join(sorted(unknown))}")
+    return load_model(start, **recipe.model) if start else model_class(config_class(**recipe.model))

@@ -1,0 +1,57 @@
+"""Training pictures, from folders and Hub data sets."""
+
+import glob
+from io import BytesIO
+from pathlib import Path
+
+import datasets
+import numpy as np
+from PIL import Image
+
+from danqing.errors import InputError
+from danqing.pictures import read_picture
+
+SPLITS = ("train", "validation", "test")
+
+
+class Pictures:
+    """The rows of several data sets as one list. Each has an `image`, and perhaps a paired picture."""
+
+    def __init__(self, sources: list[str], split: str = "train") -> None:
+        self.tables = [_load(source, split) for source in sources]
+        self.rows = [(table, row) for table in self.tables for row in range(len(table))]
+        self.fingerprint = [table._fingerprint for table in self.tables]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def read(self, index: int, column: str = "image") -> np.ndarray | None:
+        """`(H, W, 3)` uint8, or None if this row has no such picture."""
+        table, row = self.rows[index]
+        stored = table[row].get(column)
+        if stored is None:
+            return None
+        return read_picture(Image.open(BytesIO(stored["bytes"])) if stored["bytes"] else stored["path"]).rgb
+
+
+def _load(source: str, split: str) -> datasets.Dataset:
+    folder = Path(source)
+    if any((folder / name).is_dir() for name in (split, *SPLITS)):
+        folder /= split
+        if not folder.is_dir():
+            raise InputError(f"{source} has no {split} split")
+    try:
+        if folder.is_dir():
+            # Named outright, since `datasets` would guess splits from words in the file names.
+            everything = {"train": f"{glob.escape(str(folder.resolve()))}/**"}
+            table = datasets.load_dataset("imagefolder", data_files=everything, split="train")
+        else:
+            table = datasets.load_dataset(source, split=split)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{source} is not a folder of pictures or a Hub data set: {error}") from None
+    if "image" not in table.features:
+        raise InputError(f"{source} has no image column, only {', '.join(table.features)}")
+    for name, feature in table.features.items():
+        if isinstance(feature, datasets.Image):
+            table = table.cast_column(name, datasets.Image(decode=False))
+    return table
