@@ -1,0 +1,33 @@
+"""丹青: Chinese painting tools that run in a second on a laptop.
+
+>>> art = danqing.load("gongbi")("peony.png", preset="rouge")
+>>> art.save("peony.psd")
+"""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from danqing.artwork import Artwork
+from danqing.errors import InputError
+from danqing.tools import weights
+
+if TYPE_CHECKING:
+    from danqing.modeling import GongbiConfig, GongbiModel
+    from danqing.painter import Painter
+
+__all__ = ["Artwork", "GongbiConfig", "GongbiModel", "InputError", "load", "weights"]
+
+
+def load(source: str | os.PathLike[str], device: str = "cpu") -> "Painter[Any]":
+    """The painter for a tool's name, a model folder or a Hub id."""
+    from danqing.loading import load_painter
+
+    return load_painter(source, device)
+
+
+def __getattr__(name: str) -> Any:
+    """The model classes come on first use, since torch takes seconds to import."""
+    if name in __all__:
+        return getattr(import_module("danqing.modeling"), name)
+    raise AttributeError(f"module 'danqing' has no attribute {name!r}")

@@ -8,6 +8,8 @@ import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
+from transformers.utils.logging import disable_progress_bar
+
 import danqing.modeling  # noqa: F401  (registers the Auto classes)
 from danqing.errors import InputError
 from danqing.painter import Painter
@@ -38,6 +40,7 @@ def load_model(source: str | os.PathLike[str], **config_changes: Any) -> PreTrai
 
 
 def load_painter(source: str | os.PathLike[str], device: str) -> Painter[Any]:
+    disable_progress_bar()
     model = load_model(source)
     torch.nn.Module.to(model, device, memory_format=torch.channels_last)
     tool = next(tool for tool in TOOLS.values() if tool.model_type == model.config.model_type)

@@ -2,9 +2,10 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler, InstanceOf
+from pydantic.fields import FieldInfo
 
 from danqing.pictures import Picture, read_picture
 
@@ -14,7 +15,7 @@ Hint = tuple[float, float, str]
 
 
 class Options(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, arbitrary_types_allowed=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class Rare:
@@ -55,13 +56,9 @@ class HintWords(_Checked):
         return hints
 
 
-def _picture(source: Any) -> Picture | None:
-    return None if source is None else read_picture(source)
-
-
 Reference = Annotated[
-    Picture | None,
-    BeforeValidator(_picture),
+    InstanceOf[Picture] | None,
+    BeforeValidator(read_picture),
     Field(title="Reference", description="A picture to take the colours from. It wins over the preset."),
 ]
 Strength = Annotated[
@@ -77,3 +74,15 @@ Gap = Annotated[
         description="Colour does not leak through breaks in the lines up to this wide. Unset, it follows the picture's size.",
     ),
 ]
+
+
+Marker = TypeVar("Marker")
+
+
+def marker(field: FieldInfo, kind: type[Marker]) -> Marker | None:
+    """The field's annotation of that kind, if it has one."""
+    return next((item for item in field.metadata if isinstance(item, kind)), None)
+
+
+def takes_picture(field: FieldInfo) -> bool:
+    return getattr(marker(field, BeforeValidator), "func", None) is read_picture

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import torch
 
-from danqing.artwork import Artwork
+from danqing.artwork import Artwork, Layer
 from danqing.errors import InputError, checked
 from danqing.modeling.backbone import BackboneUnavailable
 from danqing.options import Options
@@ -22,7 +23,7 @@ class Painter(ABC, Generic[ToolOptions]):
     @abstractmethod
     def __init__(self, model: Any) -> None: ...
 
-    def __call__(self, picture: PictureSource, **options: Any) -> Artwork:
+    def __call__(self, picture: PictureSource | Picture, **options: Any) -> Artwork:
         """`picture` is a path, a PIL image or an array. An option set to None keeps its default."""
         given = {name: value for name, value in options.items() if value is not None}
         settings = checked(self.options, given, "options")
@@ -34,3 +35,12 @@ class Painter(ABC, Generic[ToolOptions]):
 
     @abstractmethod
     def paint(self, picture: Picture, options: ToolOptions) -> Artwork: ...
+
+    @staticmethod
+    def finished(layers: list[Layer], picture: Picture, strength: float, reference: Picture | None) -> Artwork:
+        """Below full strength the input lies on top as a veil, so the layers under it stay whole."""
+        if strength < 1:
+            veil = np.full(picture.rgb.shape[:2], round(255 * (1 - strength)), np.uint8)
+            layers = [*layers, Layer("input", np.dstack([picture.rgb, veil]))]
+        inputs = tuple(source.path for source in (picture, reference) if source and source.path)
+        return Artwork(tuple(layers), picture.dpi, inputs)

@@ -49,8 +49,10 @@ class Picture:
         return isinstance(other, Picture) and self.digest == other.digest
 
 
-def read_picture(source: PictureSource) -> Picture:
+def read_picture(source: PictureSource | Picture) -> Picture:
     """Arrays are grey, RGB or RGBA: uint8, uint16, bool, or float from 0 to 1."""
+    if isinstance(source, Picture):
+        return source
     if isinstance(source, np.ndarray):
         source = _from_array(source)
     if not isinstance(source, str | os.PathLike | Image.Image):

@@ -69,6 +69,13 @@ def wash_in(palette: Tensor, parts: Tensor, wash: Tensor) -> Tensor:
     return (ramps * nearness[:, :, None]).sum(1)
 
 
+def depth_on_ramps(pictures: Tensor, parts: Tensor, palette: Tensor) -> Tensor:
+    """The `(B, 1, H, W)` wash with which `wash_in` comes nearest to the pictures' lightness."""
+    ends = lightness(palette[:, : parts.shape[1], [0, -1]])
+    pale, deep = torch.einsum("bpe,bphw->ebhw", ends, parts)
+    return ((pale - lightness(pictures.movedim(1, -1))) / (pale - deep).clamp(min=0.05)).clamp(0, 1)[:, None]
+
+
 def swatch(palette: Tensor) -> Tensor:
     """A `(B, 3, 32, 32)` picture of the ground, flower and leaf ramps, to stand in for a reference."""
     rows = palette[:, [Part.GROUND, Part.FLOWER, Part.GROUND, Part.LEAF, Part.GROUND]]

@@ -84,11 +84,17 @@ class SegmenterStage(GongbiStage):
 
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
         corners, patches = _busy_corners(batch["possible"], self.crop), self.patches(batch["picture"])
-        pictures = _crops(batch["picture"].permute(0, 3, 1, 2), corners, self.crop) / 255
-        logits = network(pictures, None if patches is None else _crops(patches, corners, self.crop, STRIDE))
+        # Mirrored features are not quite those of the mirrored picture, but they cost nothing.
+        mirrored = [-1] if torch.rand(()) < 0.5 else []
+
+        def crop(maps: Tensor, stride: int = 1) -> Tensor:
+            return _crops(maps, corners, self.crop, stride).flip(mirrored)
+
+        pictures = crop(batch["picture"].permute(0, 3, 1, 2)) / 255
+        logits = network(pictures, None if patches is None else crop(patches, STRIDE))
         # A quarter of the pixels gives nearly the same gradient for much less arithmetic.
         y, x = torch.randint(2, (2,)).tolist()
-        possible, wash = (_crops(batch[name], corners, self.crop)[:, y::2, x::2] for name in ("possible", "wash"))
+        possible, wash = (crop(batch[name])[:, y::2, x::2] for name in ("possible", "wash"))
         logits = logits[..., y::2, x::2].float().contiguous()
         parts, draft = logits[:, :-1].softmax(1), logits[:, -1].sigmoid()
         surprise = -((parts * _allowed(possible, parts.shape[1])).sum(1) + 1e-6).log()

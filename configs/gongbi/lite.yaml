@@ -2,8 +2,8 @@
 model: {}
 
 data:
-  views: 5
-  drawn: 0.9
+  views: 3
+  drawn: 0.8
   paintings: 0.25
   varied: true
   crop: 320

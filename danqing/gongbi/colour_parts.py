@@ -43,6 +43,13 @@ def possible_parts(painting: np.ndarray) -> np.ndarray:
     return possible
 
 
+def likely_parts(painting: np.ndarray) -> np.ndarray:
+    """`(3, H, W)` shares of ground, flower and leaf, for a model without a segmenter."""
+    possible = possible_parts(painting)
+    shares = np.stack([possible >> part & 1 for part in (Part.GROUND, Part.FLOWER, Part.LEAF)]) + np.float32(1e-3)
+    return shares / shares.sum(0)
+
+
 def _paper(smooth: np.ndarray) -> np.ndarray:
     """The ground's colour at each pixel, allowing for foxing and darkened edges."""
     small = cv2.resize(smooth, (64, 64), interpolation=cv2.INTER_NEAREST)

@@ -1,0 +1,5 @@
+import sys
+
+from danqing.cli import main
+
+sys.exit(main())

@@ -1,0 +1,105 @@
+"""The `danqing` command."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic.fields import FieldInfo
+from tqdm import tqdm
+
+import danqing
+from danqing import artwork, pictures
+from danqing.errors import InputError, checked
+from danqing.options import Choices, HintWords, marker
+from danqing.tools import TOOLS, Tool
+
+
+def _add_option(parser: argparse.ArgumentParser, name: str, field: FieldInfo) -> None:
+    """Values stay text here. The tool's options convert and check them, as they do for Python."""
+    flag, about = f"--{name.replace('_', '-')}", field.description or ""
+    if words := marker(field, HintWords):
+        about += f" VALUE is #rrggbb or one of {', '.join(words.words)}. Repeat for more."
+        parser.add_argument("--hint", dest=name, nargs=3, action="append", metavar=("X", "Y", "VALUE"), help=about)
+        return
+    if choices := marker(field, Choices):
+        about += f" One of {', '.join(choices.titles)}."
+    about += "" if field.default is None else f" Default: {field.default}."
+    parser.add_argument(flag, action=argparse.BooleanOptionalAction if field.annotation is bool else "store", help=about)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="danqing", description="Chinese painting tools.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("app", help="Start the app in the browser.")
+    formats = [suffix[1:] for suffix in artwork.SUFFIXES]
+    for tool in TOOLS.values():
+        command = commands.add_parser(tool.name, help=tool.summary, description=tool.summary)
+        command.add_argument("inputs", nargs="+", type=Path, metavar="IN", help="Pictures, or folders of them.")
+        command.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="A file for one picture, or a folder.")
+        command.add_argument("--format", choices=formats, default="png", help="Of files in a folder. Default: png.")
+        command.add_argument("--model", default=tool.name, help="A model folder or a Hub id.")
+        command.add_argument("--device", default="cpu", help="A torch device. Default: cpu.")
+        for name, field in tool.options.model_fields.items():
+            _add_option(command, name, field)
+    return parser
+
+
+def _pictures_in(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found = [file for file in path.iterdir() if file.suffix.lower() in pictures.SUFFIXES and file.name[0] != "."]
+    if not found:
+        raise InputError(f"{path}: this folder holds no pictures")
+    return sorted(found)
+
+
+def _destinations(sources: list[Path], output: Path, suffix: str) -> list[Path]:
+    if output.suffix.lower() in artwork.SUFFIXES and not output.is_dir():
+        if len(sources) > 1:
+            raise InputError(f"{output}: {len(sources)} pictures need a folder, not one file")
+        return [output]
+    if len(sources) == 1 and output.suffix[1:].isalpha() and not output.is_dir():
+        raise InputError(f"{output}: the name must end in one of {', '.join(artwork.SUFFIXES)}")
+    taken: dict[str, Path] = {}  # by folded name, since some file systems ignore case
+    for source in sources:
+        name, number = f"{source.stem}.{suffix}", 1
+        while name.casefold() in taken:
+            number += 1
+            name = f"{source.stem}-{number}.{suffix}"
+        taken[name.casefold()] = output / name
+    return list(taken.values())
+
+
+def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
+    """Returns how many pictures failed. One bad file does not stop the rest."""
+    given: dict[str, Any] = {name: getattr(arguments, name) for name in tool.options.model_fields}
+    options = dict(checked(tool.options, {k: v for k, v in given.items() if v is not None}, "options"))
+    sources = [file for path in arguments.inputs for file in _pictures_in(path)]
+    destinations = _destinations(sources, arguments.output, arguments.format)
+    originals = {(stat.st_dev, stat.st_ino) for stat in (path.stat() for path in sources if path.exists())}
+    for path in destinations:
+        if path.exists() and (path.stat().st_dev, path.stat().st_ino) in originals:
+            raise InputError(f"{path}: this is an input, and would be overwritten; choose another output")
+    painter, failures = danqing.load(arguments.model, arguments.device), 0
+    for source, destination in tqdm(list(zip(sources, destinations, strict=True)), disable=len(sources) == 1 or None):
+        try:
+            painter(source, **options).save(destination)
+        except InputError as error:
+            tqdm.write(str(error) if str(source) in str(error) else f"{source}: {error}", sys.stderr)
+            failures += 1
+    return failures
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        if arguments.command != "app":
+            return int(_paint_all(TOOLS[arguments.command], arguments) > 0)
+        from danqing.space.studio import launch
+
+        launch()
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,63 @@
+"""Lifts a drawing's ink off its paper, however the page was lit or scanned."""
+
+import cv2
+import numpy as np
+
+from danqing.pictures import Picture
+
+SURVEY_SIDE = 192
+LEVELS = np.arange(256)
+
+
+def resize(picture: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """To `shape`, which is (height, width): averaged when shrinking, interpolated when growing."""
+    if picture.shape[:2] == shape[:2]:
+        return picture
+    shrinking = shape[0] * shape[1] < picture.shape[0] * picture.shape[1]
+    return cv2.resize(picture, (shape[1], shape[0]), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+
+
+def on_white(picture: Picture) -> np.ndarray:
+    """The drawing as RGB on pure white. One that is on pure white already comes back as it is."""
+    rgb = picture.rgb
+    if picture.alpha is not None and rgb.min() == 255:  # white lines on a transparent ground
+        return cv2.cvtColor(255 - picture.alpha, cv2.COLOR_GRAY2RGB)
+    survey = cv2.resize(rgb, (SURVEY_SIDE, SURVEY_SIDE), interpolation=cv2.INTER_NEAREST)
+    if (survey.min(2) == 255).mean() > 0.4:
+        return rgb
+    paper = _paper(survey)
+    # The paper's grain lies on both sides of its mean and ink only below, so the bright side measures it.
+    ratio = survey.mean(2) / paper.mean(2).clip(1)
+    middle, bright = np.percentile(ratio[ratio > 0.85 * np.percentile(ratio, 90) - 1e-6], [55, 92])
+    white = max(middle - 2.2 * (bright - middle) - 0.02, 0.6 * middle, 0.01)
+    return cv2.divide(rgb, resize(paper.clip(1), rgb.shape), scale=255 / white)
+
+
+def _paper(survey: np.ndarray) -> np.ndarray:
+    """The page with nothing drawn on it."""
+    blank = cv2.morphologyEx(cv2.medianBlur(survey, 3), cv2.MORPH_CLOSE, np.ones((17, 17)))
+    darkest_shadow = 0.45 * np.percentile(blank, 90, (0, 1))  # anything darker is a solid black
+    return cv2.GaussianBlur(np.maximum(blank, darkest_shadow).astype(np.uint8), (0, 0), 2)
+
+
+def darkest_channel(lines: np.ndarray) -> np.ndarray:
+    red, green, blue = cv2.split(lines)
+    return cv2.min(cv2.min(red, green), blue)
+
+
+def firmed(lines: np.ndarray) -> np.ndarray:
+    """Darkened until the firmest strokes are nearly black, so that pale pencil and hairlines read like ink."""
+    counts = cv2.calcHist([lines], [0], None, [256], [0, 256]).ravel()[:240]
+    if not counts.any():
+        return lines
+    firmest = np.searchsorted(counts.cumsum(), 0.1 * counts.sum())
+    gain = np.clip(205 / (255 - firmest), 1, 6)
+    return cv2.LUT(lines, (255 - (255 - LEVELS) * gain).clip(0, 255).astype(np.uint8))
+
+
+def ink_layer(lines: np.ndarray) -> np.ndarray:
+    """RGBA that gives `lines` again over white, with no pale rim over any other colour."""
+    palest = darkest_channel(lines)
+    alpha = 255 - palest
+    colours = [cv2.divide(cv2.subtract(channel, palest), alpha, scale=255) for channel in cv2.split(lines)]
+    return cv2.merge([*colours, alpha])

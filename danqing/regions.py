@@ -1,0 +1,72 @@
+"""The regions that lines enclose. A region map is int32, numbered from 1, and meets itself under the ink."""
+
+import cv2
+import numpy as np
+
+from danqing.errors import InputError
+from danqing.options import Hint
+
+SEARCH_PIXELS = 1200**2
+INK_LEVEL = 205
+SMALLEST_CELL = 3
+
+
+def search_shape(height: int, width: int) -> tuple[int, int]:
+    """The bounded size at which regions are found; their edges are then fitted at full size."""
+    scale = min(1, (SEARCH_PIXELS / (height * width)) ** 0.5)
+    return max(1, round(height * scale)), max(1, round(width * scale))
+
+
+def clearance(ink: np.ndarray) -> np.ndarray:
+    """Each pixel's distance from the nearest ink."""
+    return cv2.distanceTransform((~ink).view(np.uint8), cv2.DIST_L2, 5)
+
+
+def enclosed(ink: np.ndarray, room: np.ndarray, gap: float) -> np.ndarray:
+    """A region for each place that a ball `gap` wide cannot roll out of, and for each cell too small for it."""
+    roomy = room > (gap + 1) / 2
+    count, cells = cv2.connectedComponents((~ink).view(np.uint8), connectivity=4)
+    cramped = np.bincount(cells.ravel(), minlength=count) >= SMALLEST_CELL
+    cramped[0] = cramped[cells[roomy]] = False
+    count, seeds = cv2.connectedComponents((roomy | cramped[cells]).view(np.uint8), connectivity=4)
+    return flood(seeds, ink) if count > 1 else np.ones_like(seeds)
+
+
+def flood(seeds: np.ndarray, ink: np.ndarray) -> np.ndarray:
+    """Spreads the seeds over the zeros: through open paper first, then into the ink from both sides."""
+    # OpenCV's watershed takes the smallest colour step first. Ink is chequered in two colours, so that
+    # every step into or through it costs the same, and all regions cross it at one pace.
+    walls = cv2.copyMakeBorder(ink.view(np.uint8) * np.uint8(255), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    odd = walls.copy()
+    odd[::2, ::2] = odd[1::2, 1::2] = 0
+    regions = cv2.copyMakeBorder(seeds, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
+    cv2.watershed(cv2.merge([walls, odd, odd]), regions)
+    inner = regions[1:-1, 1:-1]
+    # The watershed leaves a seam where two regions meet; each seam pixel joins a neighbour.
+    ys, xs = np.divmod(np.flatnonzero(inner <= 0), inner.shape[1])
+    while len(ys):
+        around = [regions[ys + dy, xs + dx] for dy, dx in ((0, 1), (1, 0), (1, 2), (2, 1))]
+        inner[ys, xs] = joined = np.max(around, 0)
+        ys, xs = ys[joined <= 0], xs[joined <= 0]
+    return np.ascontiguousarray(inner)
+
+
+def enlarged(regions: np.ndarray, ink: np.ndarray) -> np.ndarray:
+    """The regions at the size of `ink`, with their edges fitted again to its lines."""
+    if regions.shape == ink.shape:
+        return regions
+    values, around = regions.astype(np.float32), np.ones((3, 3))
+    inland = regions * (cv2.dilate(values, around) == cv2.erode(values, around))
+    slivers = np.bincount(inland.ravel(), minlength=regions.max() + 1) == 0
+    seeds = np.where(slivers[regions], regions, inland)
+    seeds = cv2.resize(seeds, ink.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    return flood(seeds, ink)
+
+
+def hinted(regions: np.ndarray, hints: list[Hint]) -> list[tuple[int, str]]:
+    """Each hint's region and value, in order."""
+    height, width = regions.shape
+    for x, y, _ in hints:
+        if not (0 <= x < width and 0 <= y < height):
+            raise InputError(f"hints: ({x:g}, {y:g}) lies outside the {width} x {height} picture")
+    return [(int(regions[int(y), int(x)]), value) for x, y, value in hints]

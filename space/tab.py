@@ -1,0 +1,105 @@
+"""One tool's tab."""
+
+import html
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import gradio as gr
+from gradio.components import Component
+
+import danqing
+from danqing.options import Hint, HintWords, Rare, marker, takes_picture
+from danqing.space.controls import control, picture_input
+from danqing.tools import Tool
+
+EXAMPLES = Path(__file__).parent / "examples"
+FORMATS = ["png", "psd", "tif", "webp", "jpg"]
+COLOUR = "colour"
+# One painting at a time across all tabs: each already uses every core.
+QUEUED: dict[str, Any] = {"concurrency_id": "painting", "show_progress": "minimal"}
+GLUE: dict[str, Any] = {"api_visibility": "private"}
+
+
+@contextmanager
+def _shown_errors(paths: list[Any]) -> Iterator[None]:
+    """Shows an `InputError` with the names of the uploads, not their place on the server."""
+    try:
+        yield
+    except danqing.InputError as error:
+        message = str(error)
+        for path in paths:
+            message = message.replace(path, Path(path).name) if path else message
+        raise gr.Error(html.escape(message), print_exception=False) from None
+
+
+def build_tab(tool: Tool) -> None:
+    painter, fields = danqing.load(tool.name), tool.options.model_fields
+    gr.Markdown(tool.summary)
+    with gr.Row():
+        with gr.Column(scale=2):
+            picture = picture_input(tool.subject, 300, f"{tool.name}-input")
+            controls = {name: control(field) for name, field in fields.items() if Rare not in field.metadata}
+            with gr.Accordion("More options", open=False):
+                controls |= {name: control(field) for name, field in fields.items() if Rare in field.metadata}
+        with gr.Column(scale=3):
+            result = gr.Image(label="Result", format="png", interactive=False, height=620, buttons=["fullscreen"], elem_id=f"{tool.name}-result")
+            hint_row = gr.Group()
+            with gr.Row(equal_height=True):
+                file_format = gr.Radio(FORMATS, value="png", label="Format (PSD keeps the layers)", scale=3)
+                download = gr.DownloadButton("Download", variant="primary", interactive=False, elem_id=f"{tool.name}-download")
+
+    def paint(source: str | None, suffix: str, *values: Any) -> tuple[Any, Any]:
+        if source is None:
+            return None, gr.DownloadButton(value=None, interactive=False)
+        options = {name: None if value == "" else value for name, value in zip(controls, values, strict=True)}
+        uploads = [source, *(options[name] for name, field in fields.items() if takes_picture(field))]
+        with _shown_errors(uploads), TemporaryDirectory() as folder:
+            art = painter(source, **options)
+            paths = {kind: Path(folder, f"{Path(source).stem}-{tool.name}.{kind}") for kind in ("png", suffix)}
+            # Once in Gradio's cache, the files are deleted with the uploads.
+            kept = {kind: download.move_resource_to_block_cache(art.save(path)) for kind, path in paths.items()}
+        return kept["png"], gr.DownloadButton(value=kept[suffix], interactive=True)
+
+    inputs: list[Component] = [picture, file_format, *controls.values()]
+
+    def repaint(listen: Callable[..., Any]) -> None:
+        listen(paint, inputs, [result, download], trigger_mode="always_last", **QUEUED, **GLUE)
+
+    arrival: Callable[..., Any] = picture.change
+    for name, field in fields.items():
+        if words := marker(field, HintWords):
+            with hint_row:
+                for changed in _hint_tools(words, controls[name], result):
+                    repaint(changed.then)
+            arrival = picture.change(lambda: [], None, controls[name], **GLUE).then
+        else:
+            repaint(_settled(controls[name]))
+    repaint(arrival)
+    repaint(file_format.input)
+    gr.Examples([[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())], picture, cache_examples=False, api_visibility="private")
+
+
+def _settled(component: Any) -> Callable[..., Any]:
+    """The event that means that the user has finished changing it."""
+    return component.release if isinstance(component, gr.Slider) else component.change
+
+
+def _hint_tools(words: HintWords, hints: Component, result: gr.Image) -> list[Any]:
+    """Builds the brush, and returns the events after which the hints have changed."""
+    with gr.Row(equal_height=True):
+        brush = gr.Radio([COLOUR, *words.words], value=COLOUR, label="Click the result to set a region to", scale=5)
+        colour = gr.ColorPicker("#e8b430", label="Colour", scale=1, min_width=90)
+    with gr.Row():
+        undo, clear = gr.Button("Undo hint", size="sm"), gr.Button("Clear hints", size="sm")
+
+    def add(placed: list[Hint] | None, word: str, rgb: str, click: gr.SelectData) -> list[Hint]:
+        return [*(placed or []), (click.index[0], click.index[1], rgb if word == COLOUR else word)]
+
+    return [
+        result.select(add, [hints, brush, colour], hints, **GLUE),
+        undo.click(lambda placed: (placed or [])[:-1], hints, hints, **GLUE),
+        clear.click(lambda: [], None, hints, **GLUE),
+    ]

@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import danqing
+from danqing.train.baimiao.plants import SPECIES, plant
+from danqing.train.baimiao.scene import render
+from danqing.train.baimiao.sheet import Pen
+
+
+def draw(subject, seed=7, side=640, inscribed=False):
+    """A drawing that training never saw: its seeds are sequences, not single numbers."""
+    rng = np.random.default_rng(seed)
+    return render(rng, plant(rng, SPECIES[subject]), side, Pen(0.0022), inscribed)
+
+
+@pytest.fixture(scope="session")
+def painter():
+    return danqing.load("gongbi")
+
+
+@pytest.fixture(scope="session")
+def peony():
+    return draw("peony")
+
+
+@pytest.fixture
+def peony_file(peony, tmp_path):
+    path = tmp_path / "画稿" / "牡丹 01.png"
+    path.parent.mkdir()
+    Image.fromarray(peony.lines).save(path, dpi=(300, 300))
+    return path

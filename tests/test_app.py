@@ -1,0 +1,83 @@
+"""The app in headless Chromium."""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+from psd_tools import PSDImage
+
+from danqing.space.studio import launch
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="module")
+def address():
+    studio = launch(prevent_thread_lock=True, quiet=True)
+    yield studio.local_url
+    studio.close()
+
+
+@pytest.fixture
+def page(address):
+    installed = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not installed:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=installed, args=QUIET)
+        page = browser.new_page(viewport={"width": 1400, "height": 1100})
+        page.goto(address)
+        yield page
+        browser.close()
+
+
+def download_after(page, action):
+    """Does something, waits for the new painting, and downloads it."""
+    link = page.locator("#gongbi-download")
+    old = link.get_attribute("href")
+    action()
+    expect(link).not_to_have_attribute("href", old) if old else expect(page.locator("a#gongbi-download")).to_be_visible()
+    with page.expect_download() as started:
+        link.click()
+    return started.value
+
+
+def test_upload_hint_and_download(page, painter, peony, tmp_path):
+    # Lines in the alpha channel, which Gradio's own conversion would turn black.
+    source = tmp_path / "牡丹 01.png"
+    Image.fromarray(np.dstack([np.zeros_like(peony.lines), 255 - peony.lines[..., 0]])).save(source)
+
+    def downloaded(action):
+        return np.asarray(Image.open(download_after(page, action).path()))
+
+    first = downloaded(lambda: page.locator("#gongbi-input input[type=file]").set_input_files(source))
+    assert np.array_equal(first, painter(source).image)
+    recoloured = downloaded(page.get_by_label("Azurite").check)
+    assert np.array_equal(recoloured, painter(source, preset="azurite").image)
+
+    picture = page.locator("#gongbi-result img")
+    box = picture.bounding_box()
+    side = min(box["width"], box["height"], 640)
+    corner = {"x": (box["width"] - side) / 2 + 12, "y": (box["height"] + side) / 2 - 12}
+    hinted = downloaded(lambda: picture.click(position=corner))
+    assert np.array_equal(hinted, painter(source, preset="azurite", hints=[(12, 628, "#e8b430")]).image)
+    assert np.array_equal(downloaded(page.get_by_role("button", name="Undo hint").click), recoloured)
+
+    layered = download_after(page, page.get_by_label("psd").check)
+    assert layered.suggested_filename == "牡丹 01-gongbi.psd"
+    assert len(PSDImage.open(layered.path())) == 5
+
+
+def test_a_damaged_upload_is_named(page, peony_file):
+    peony_file.write_bytes(peony_file.read_bytes()[:3000])
+    page.locator("#gongbi-input input[type=file]").set_input_files(peony_file)
+    expect(page.get_by_text("牡丹 01.png: damaged or cut short")).to_be_visible()
+
+
+def test_it_listens_on_loopback(address):
+    assert address.startswith("http://127.0.0.1:")

@@ -1,0 +1,59 @@
+"""Seeded properties of the geometry."""
+
+import cv2
+import numpy as np
+import pytest
+
+from danqing import lineart
+from danqing.pictures import read_picture
+from danqing.regions import clearance, enclosed, enlarged
+
+
+def regions_of(ink, gap):
+    return enclosed(ink, clearance(ink), gap)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_regions_cover_the_page_and_never_cross_a_line(seed):
+    rng = np.random.default_rng(seed)
+    page = np.zeros(rng.integers(1, 160, 2), np.uint8)
+    for x, y, radius in rng.integers(2, 120, (rng.integers(12), 3)).tolist():
+        cv2.circle(page, (x, y), radius, 1, int(rng.integers(1, 4)))
+    regions = regions_of(page > 0, rng.uniform(0, 12))
+    assert regions.shape == page.shape and regions.min() >= 1
+    cells = cv2.connectedComponents(1 - page, connectivity=4)[1]
+    in_earnest = (np.bincount(cells.ravel()) >= 3)[cells] & (page == 0)
+    pairs = np.unique(np.c_[regions[in_earnest], cells[in_earnest]], axis=0)
+    assert len(pairs) == len(set(pairs[:, 0]))
+
+
+@pytest.mark.parametrize("width", [1, 3, 8, 15])
+@pytest.mark.parametrize("thickness", [1, 4])
+def test_the_gap_setting_closes_breaks_up_to_its_width(width, thickness):
+    ink = cv2.rectangle(np.zeros((140, 140), np.uint8), (30, 30), (110, 110), 1, thickness) > 0
+    ink[:40, 60 : 60 + width] = False
+    closed, left_open = regions_of(ink, width), regions_of(ink, max(0, width - 3))
+    assert closed[70, 70] != closed[3, 3]
+    assert left_open[70, 70] == left_open[3, 3] or width == 1
+
+
+def test_enlarged_edges_lie_under_the_full_size_line():
+    ink = cv2.circle(np.zeros((900, 900), np.uint8), (447, 452), 301, 255, 2)
+    small = cv2.resize(ink, (180, 180), interpolation=cv2.INTER_AREA) > 40
+    regions = enlarged(regions_of(small, 1), ink > 0)
+    cells = cv2.connectedComponents(255 - ink, connectivity=4)[1]
+    assert ((regions == regions[450, 450]) == (cells == cells[450, 450]))[ink == 0].all()
+
+
+def test_a_photo_in_uneven_light_comes_clean(peony):
+    light = np.linspace(0.55, 0.95, len(peony.lines))[:, None, None] * [1, 0.94, 0.8]
+    photo = peony.lines * light + np.random.default_rng(0).normal(0, 2.5, peony.lines.shape[:2])[..., None]
+    cleaned = lineart.on_white(read_picture(photo.clip(0, 255).astype(np.uint8)))
+    assert np.abs(cleaned.astype(int) - peony.lines).mean() < 3
+    assert (cleaned[peony.lines == 255] > 250).mean() > 0.98
+
+
+def test_the_ink_layer_gives_any_lines_back_on_white():
+    lines = np.random.default_rng(0).integers(0, 256, (50, 50, 3), np.uint8)
+    layer = lineart.ink_layer(lines) / 255
+    assert np.abs((1 + layer[..., 3:] * (layer[..., :3] - 1)) * 255 - lines).max() <= 1
