@@ -32,8 +32,12 @@ class Pix2Pix(nn.Module):
     def __init__(self, widths: tuple[int, ...] = (3, 64, 128, 256, 512, 512, 512, 512, 512)) -> None:
         super().__init__()
         outer, inner, *deeper = widths
-        self.down = nn.Sequential(nn.Conv2d(outer, inner, 4, 2, 1), nn.InstanceNorm2d(inner), nn.LeakyReLU(0.2))
-        self.within = nn.Sequential(Pix2Pix(widths[1:]), nn.InstanceNorm2d(inner), nn.ReLU()) if deeper else None
+        self.down = nn.Sequential(
+            nn.Conv2d(outer, inner, 4, 2, 1), nn.InstanceNorm2d(inner), nn.LeakyReLU(0.2)
+        )
+        self.within = (
+            nn.Sequential(Pix2Pix(widths[1:]), nn.InstanceNorm2d(inner), nn.ReLU()) if deeper else None
+        )
         self.up = nn.ConvTranspose2d(2 * inner if deeper else inner, outer, 4, 2, 1)
 
     def forward(self, pixels: Tensor) -> Tensor:

@@ -56,7 +56,9 @@ class Artwork:
         if suffix not in SUFFIXES:
             raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
         if max(self.image.size) > LONGEST_SIDE.get(suffix, 2**31):
-            raise InputError(f"{path}: this format stops at {LONGEST_SIDE[suffix]} pixels a side; use .png or .tif")
+            raise InputError(
+                f"{path}: this format stops at {LONGEST_SIDE[suffix]} pixels a side; use .png or .tif"
+            )
         if path.exists() and any(source.exists() and path.samefile(source) for source in self.inputs):
             raise InputError(f"{path}: this is an input, and would be overwritten; choose another name")
         try:
@@ -75,4 +77,4 @@ class Artwork:
         image, settings = self.image, FLAT_FORMATS[suffix]
         if settings["format"] == "JPEG" and image.mode == "RGBA":
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
-        image.save(path, **settings, **({"dpi": self.dpi} if self.dpi else {}))
+        image.save(path, **(settings | {"dpi": self.dpi} if self.dpi else settings))

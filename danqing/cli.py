@@ -20,12 +20,16 @@ def _add_option(parser: argparse.ArgumentParser, name: str, field: FieldInfo) ->
     flag, about = f"--{name.replace('_', '-')}", field.description or ""
     if words := marker(field, HintWords):
         about += f" VALUE is #rrggbb or one of {', '.join(words.words)}. Repeat for more."
-        parser.add_argument("--hint", dest=name, nargs=3, action="append", metavar=("X", "Y", "VALUE"), help=about)
+        parser.add_argument(
+            "--hint", dest=name, nargs=3, action="append", metavar=("X", "Y", "VALUE"), help=about
+        )
         return
     if choices := marker(field, Choices):
         about += f" One of {', '.join(choices.titles)}."
     about += "" if field.default is None else f" Default: {field.default}."
-    parser.add_argument(flag, action=argparse.BooleanOptionalAction if field.annotation is bool else "store", help=about)
+    parser.add_argument(
+        flag, action=argparse.BooleanOptionalAction if field.annotation is bool else "store", help=about
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -35,9 +39,20 @@ def _parser() -> argparse.ArgumentParser:
     formats = [suffix[1:] for suffix in artwork.SUFFIXES]
     for tool in TOOLS.values():
         command = commands.add_parser(tool.name, help=tool.summary, description=tool.summary)
-        command.add_argument("inputs", nargs="+", type=Path, metavar="IN", help="Pictures, or folders of them.")
-        command.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="A file for one picture, or a folder.")
-        command.add_argument("--format", choices=formats, default="png", help="Of files in a folder. Default: png.")
+        command.add_argument(
+            "inputs", nargs="+", type=Path, metavar="IN", help="Pictures, or folders of them."
+        )
+        command.add_argument(
+            "-o",
+            "--output",
+            required=True,
+            type=Path,
+            metavar="OUT",
+            help="A file for one picture, or a folder.",
+        )
+        command.add_argument(
+            "--format", choices=formats, default="png", help="Of files in a folder. Default: png."
+        )
         command.add_argument("--model", default=tool.name, help="A model folder or a Hub id.")
         command.add_argument("--device", default="cpu", help="A torch device. Default: cpu.")
         for name, field in tool.options.model_fields.items():
@@ -48,7 +63,9 @@ def _parser() -> argparse.ArgumentParser:
 def _pictures_in(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    found = [file for file in path.iterdir() if file.suffix.lower() in pictures.SUFFIXES and file.name[0] != "."]
+    found = [
+        file for file in path.iterdir() if file.suffix.lower() in pictures.SUFFIXES and file.name[0] != "."
+    ]
     if not found:
         raise InputError(f"{path}: this folder holds no pictures")
     return sorted(found)
@@ -82,7 +99,9 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
         if path.exists() and (path.stat().st_dev, path.stat().st_ino) in originals:
             raise InputError(f"{path}: this is an input, and would be overwritten; choose another output")
     painter, failures = danqing.load(arguments.model, arguments.device), 0
-    for source, destination in tqdm(list(zip(sources, destinations, strict=True)), disable=len(sources) == 1 or None):
+    for source, destination in tqdm(
+        list(zip(sources, destinations, strict=True)), disable=len(sources) == 1 or None
+    ):
         try:
             painter(source, **options).save(destination)
         except InputError as error:

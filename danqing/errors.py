@@ -18,7 +18,11 @@ def checked(declaration: type[Declared], values: object, source: str) -> Declare
     except ValidationError as error:
         faults = [
             f"{'.'.join(map(str, fault['loc']))}: "
-            + ("no such setting" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, "))
+            + (
+                "no such setting"
+                if fault["type"] == "extra_forbidden"
+                else fault["msg"].removeprefix("Value error, ")
+            )
             for fault in error.errors()
         ]
         raise InputError(f"{source}: {'; '.join(faults)}") from None

@@ -35,4 +35,6 @@ def texture(material: str, shape: tuple[int, ...], seed: int) -> np.ndarray:
     tile = (251 + 2.6 * _tile(material, seed)).round().clip(0, 255).astype(np.uint8)
     zoom = max(1, (shape[0] * shape[1] / 1024**2) ** 0.25)
     tile = cv2.resize(tile, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
-    return np.ascontiguousarray(np.tile(tile, (-(-shape[0] // len(tile)), -(-shape[1] // len(tile))))[: shape[0], : shape[1]])
+    return np.ascontiguousarray(
+        np.tile(tile, (-(-shape[0] // len(tile)), -(-shape[1] // len(tile))))[: shape[0], : shape[1]]
+    )

@@ -14,7 +14,9 @@ def resize(picture: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     if picture.shape[:2] == shape[:2]:
         return picture
     shrinking = shape[0] * shape[1] < picture.shape[0] * picture.shape[1]
-    return cv2.resize(picture, (shape[1], shape[0]), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)
+    return cv2.resize(
+        picture, (shape[1], shape[0]), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
+    )
 
 
 def on_white(picture: Picture) -> np.ndarray:
@@ -46,7 +48,7 @@ def darkest_channel(lines: np.ndarray) -> np.ndarray:
 
 
 def firmed(lines: np.ndarray) -> np.ndarray:
-    """Darkened until the firmest strokes are nearly black, so that pale pencil and hairlines read like ink."""
+    """Darkened until the firmest strokes are nearly black, so that pencil and hairlines read like ink."""
     counts = cv2.calcHist([lines], [0], None, [256], [0, 256]).ravel()[:240]
     if not counts.any():
         return lines

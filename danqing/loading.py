@@ -7,7 +7,6 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from transformers import AutoConfig, AutoModel, PreTrainedModel
-
 from transformers.utils.logging import disable_progress_bar
 
 import danqing.modeling  # noqa: F401  (registers the Auto classes)
@@ -35,13 +34,20 @@ def load_model(source: str | os.PathLike[str], **config_changes: Any) -> PreTrai
         if report["missing_keys"]:
             raise ValueError(f"it lacks {len(report['missing_keys'])} of its weights")
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise InputError(f"{location} holds no whole danqing model; copy or download it again ({error})") from None
+        raise InputError(
+            f"{location} holds no whole danqing model; copy or download it again ({error})"
+        ) from None
     return model
+
+
+def place(model: Any, device: str | torch.device) -> None:
+    """Channels-last, in which processors run convolutions fastest."""
+    model.to(device, memory_format=torch.channels_last)
 
 
 def load_painter(source: str | os.PathLike[str], device: str) -> Painter[Any]:
     disable_progress_bar()
     model = load_model(source)
-    torch.nn.Module.to(model, device, memory_format=torch.channels_last)
+    place(model, device)
     tool = next(tool for tool in TOOLS.values() if tool.model_type == model.config.model_type)
     return tool.painter_class()(model)

@@ -4,7 +4,15 @@ import re
 from abc import ABC, abstractmethod
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, GetCoreSchemaHandler, InstanceOf
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    InstanceOf,
+)
 from pydantic.fields import FieldInfo
 
 from danqing.pictures import Picture, read_picture
@@ -71,7 +79,7 @@ Gap = Annotated[
         ge=0,
         le=100,
         title="Close gaps (px)",
-        description="Colour does not leak through breaks in the lines up to this wide. Unset, it follows the picture's size.",
+        description="Breaks in the lines up to this wide hold colour. Unset, it is 1/200 of the side.",
     ),
 ]
 

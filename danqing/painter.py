@@ -16,7 +16,7 @@ ToolOptions = TypeVar("ToolOptions", bound=Options)
 
 
 class Painter(ABC, Generic[ToolOptions]):
-    """Turns pictures into artworks. It holds no state but caches keyed by content, so threads can share it."""
+    """Turns pictures into artworks. Its only state is caches keyed by content, so threads can share it."""
 
     options: type[ToolOptions]
 
@@ -37,7 +37,9 @@ class Painter(ABC, Generic[ToolOptions]):
     def paint(self, picture: Picture, options: ToolOptions) -> Artwork: ...
 
     @staticmethod
-    def finished(layers: list[Layer], picture: Picture, strength: float, reference: Picture | None) -> Artwork:
+    def finished(
+        layers: list[Layer], picture: Picture, strength: float, reference: Picture | None
+    ) -> Artwork:
         """Below full strength the input lies on top as a veil, so the layers under it stay whole."""
         if strength < 1:
             veil = np.full(picture.rgb.shape[:2], round(255 * (1 - strength)), np.uint8)

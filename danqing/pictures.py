@@ -22,7 +22,19 @@ if find_spec("pillow_heif"):
 MAX_PIXELS = 100_000_000
 Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS) if Image.MAX_IMAGE_PIXELS else None
 HEIC_SUFFIXES = {".heic", ".heif"}
-SUFFIXES = {".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".avif", ".psd", *HEIC_SUFFIXES}
+SUFFIXES = {
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".webp",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".gif",
+    ".avif",
+    ".psd",
+    *HEIC_SUFFIXES,
+}
 PictureSource = str | os.PathLike[str] | Image.Image | np.ndarray
 
 
@@ -57,7 +69,9 @@ def read_picture(source: PictureSource | Picture) -> Picture:
         source = _from_array(source)
     if not isinstance(source, str | os.PathLike | Image.Image):
         raise InputError(f"a picture must be a path, a PIL image or an array, not {type(source).__name__}")
-    name = getattr(source, "filename", "") or "the picture" if isinstance(source, Image.Image) else str(source)
+    name = (
+        getattr(source, "filename", "") or "the picture" if isinstance(source, Image.Image) else str(source)
+    )
     try:
         if isinstance(source, Image.Image):
             return _decode(source, Path(name) if getattr(source, "filename", "") else None)
@@ -111,7 +125,7 @@ def _decode(image: Image.Image, path: Path | None) -> Picture:
     if alpha:
         rgb = Image.composite(rgb, Image.new("RGB", rgb.size, "white"), alpha)
     printable = (float(dpi[0]), float(dpi[1])) if dpi and min(dpi) > 1 else None
-    return Picture(np.asarray(rgb), alpha and np.asarray(alpha), printable, path)
+    return Picture(np.asarray(rgb), np.asarray(alpha) if alpha else None, printable, path)
 
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
@@ -122,6 +136,8 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     # Editors leave a profile behind when they change a picture's mode; it then describes nothing.
     if mode is None or (mode == "CMYK") != (image.mode == "CMYK") or (mode == "L" and image.mode[0] in "RP"):
         return image.convert("RGB")
-    converted = ImageCms.profileToProfile(image.convert(mode), source, ImageCms.createProfile("sRGB"), outputMode="RGB")
+    converted = ImageCms.profileToProfile(
+        image.convert(mode), source, ImageCms.createProfile("sRGB"), outputMode="RGB"
+    )
     assert converted is not None
     return converted

@@ -18,7 +18,9 @@ def write_psd(art: Artwork, path: Path) -> None:
     if art.dpi:
         across, down = (round(dots * 2**16) for dots in art.dpi)  # 16.16 fixed point; unit 1 is inches
         resolution = ResoulutionInfo(across, 1, 1, down, 1, 1)
-        document.image_resources[Resource.RESOLUTION_INFO] = ImageResource(key=Resource.RESOLUTION_INFO, data=resolution)
+        document.image_resources[Resource.RESOLUTION_INFO] = ImageResource(
+            key=Resource.RESOLUTION_INFO, data=resolution.tobytes()
+        )
     # `document.save` would stack the layers again, in floating point, to make the preview that we have.
     record = document.low_level
     record.image_data.set_data([band.tobytes() for band in art.image.convert("RGBA").split()], record.header)

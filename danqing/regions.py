@@ -23,9 +23,10 @@ def clearance(ink: np.ndarray) -> np.ndarray:
 
 
 def enclosed(ink: np.ndarray, room: np.ndarray, gap: float) -> np.ndarray:
-    """A region for each place that a ball `gap` wide cannot roll out of, and for each cell too small for it."""
+    """A region for each place that a ball `gap` wide cannot leave, and each cell too small for it."""
     roomy = room > (gap + 1) / 2
     count, cells = cv2.connectedComponents((~ink).view(np.uint8), connectivity=4)
+    cells = np.asarray(cells, np.int32)
     cramped = np.bincount(cells.ravel(), minlength=count) >= SMALLEST_CELL
     cramped[0] = cramped[cells[roomy]] = False
     count, seeds = cv2.connectedComponents((roomy | cramped[cells]).view(np.uint8), connectivity=4)

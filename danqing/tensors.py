@@ -12,4 +12,13 @@ def to_tensor(rgb: np.ndarray) -> Tensor:
 
 def to_uint8(pixels: Tensor) -> np.ndarray:
     """`(H, W, C)` uint8 from `(C, H, W)` float in [0, 1]."""
-    return (pixels.detach().float() * 255).round().clamp(0, 255).byte().permute(1, 2, 0).contiguous().cpu().numpy()
+    return (
+        (pixels.detach().float() * 255)
+        .round()
+        .clamp(0, 255)
+        .byte()
+        .permute(1, 2, 0)
+        .contiguous()
+        .cpu()
+        .numpy()
+    )

@@ -7,7 +7,8 @@ from torch import Tensor
 from torch.nn import functional as F
 from transformers import Dinov2Model
 
-STRIDE = 16
+PATCH = 14
+STRIDE = 16  # Pictures are shrunk a little, so that patches line up with a U-Net's fourth level.
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -52,7 +53,7 @@ def patch_features(pixels: Tensor, name: str, layers: int) -> Tensor:
     """`(B, width, H / 16, W / 16)` from the first `layers` blocks, for `(B, 3, H, W)` in [0, 1]."""
     model = load_backbone(name, pixels.device)
     grid = [side // STRIDE for side in pixels.shape[2:]]
-    size = [cells * model.config.patch_size for cells in grid]
+    size = [cells * PATCH for cells in grid]
     shrunk = F.interpolate(pixels.float(), size, mode="bilinear", antialias=True)
     tokens = model.embeddings(imagenet_normalised(shrunk))
     for block in model.encoder.layer[:layers]:

@@ -14,7 +14,7 @@ from danqing.train.baimiao.sheet import Pen
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES, PICTURES = ROOT / "space/examples/gongbi", ROOT / "docs/pictures"
-SEEDS = {"peony": 1, "lotus": 1, "chrysanthemum": 1, "magnolia": 1}
+SEEDS = {"peony": 1, "lotus": 3, "chrysanthemum": 1, "magnolia": 0}
 
 
 def example(subject: str, seed: int) -> Image.Image:
@@ -30,7 +30,9 @@ def grid(cells: list[Image.Image], columns: int, side: int, captions: list[str])
         sheet.paste(cell.resize((side, side), Image.Resampling.LANCZOS), (column * side, row * side))
     for index, caption in enumerate(captions):
         corner = index % columns * side + 8, index // columns * side + 6
-        ImageDraw.Draw(sheet).text(corner, caption, "black", font_size=17, stroke_width=2, stroke_fill="white")
+        ImageDraw.Draw(sheet).text(
+            corner, caption, "black", font_size=17, stroke_width=2, stroke_fill="white"
+        )
     return sheet
 
 
@@ -39,7 +41,9 @@ def main() -> None:
     for subject, drawing in drawings.items():
         drawing.save(EXAMPLES / f"{subject}.png", optimize=True)
     painter = danqing.load("gongbi")
-    grid([drawings["peony"], painter(drawings["peony"]).image], 2, 700, []).save(PICTURES / "gongbi.jpg", quality=88)
+    grid([drawings["peony"], painter(drawings["peony"]).image], 2, 700, []).save(
+        PICTURES / "gongbi.jpg", quality=88
+    )
     subjects = ["peony", "chrysanthemum", "chrysanthemum", "lotus", "peony"]
     subjects += ["lotus", "magnolia", "lotus", "magnolia", "peony"]
     paintings = [painter(drawings[s], preset=name).image for s, name in zip(subjects, PRESETS, strict=True)]

@@ -13,7 +13,13 @@ from danqing.options import Choices, HintWords, marker, takes_picture
 def picture_input(label: str | None, height: int, elem_id: str | None = None) -> gr.Image:
     """Hands over the upload untouched, since Gradio's own conversion ruins alpha and 16-bit files."""
     return gr.Image(
-        label=label, type="filepath", image_mode=None, format="png", sources=["upload", "clipboard"], height=height, elem_id=elem_id
+        label=label,
+        type="filepath",
+        image_mode=None,
+        format="png",
+        sources=["upload", "clipboard"],
+        height=height,
+        elem_id=elem_id,
     )
 
 

@@ -24,5 +24,7 @@ def launch(**settings: Any) -> gr.Blocks:
     """Serves on loopback, unless GRADIO_SERVER_NAME says otherwise. `settings` go to Gradio's `launch`."""
     studio = build()
     theme = gr.themes.Default(primary_hue="red", neutral_hue="stone")
-    studio.launch(theme=theme, max_file_size=MAX_UPLOAD, run_history=False, enable_monitoring=False, **settings)
+    studio.launch(
+        theme=theme, max_file_size=MAX_UPLOAD, run_history=False, enable_monitoring=False, **settings
+    )
     return studio

@@ -45,11 +45,20 @@ def build_tab(tool: Tool) -> None:
             with gr.Accordion("More options", open=False):
                 controls |= {name: control(field) for name, field in fields.items() if Rare in field.metadata}
         with gr.Column(scale=3):
-            result = gr.Image(label="Result", format="png", interactive=False, height=620, buttons=["fullscreen"], elem_id=f"{tool.name}-result")
+            result = gr.Image(
+                label="Result",
+                format="png",
+                interactive=False,
+                height=620,
+                buttons=["fullscreen"],
+                elem_id=f"{tool.name}-result",
+            )
             hint_row = gr.Group()
             with gr.Row(equal_height=True):
                 file_format = gr.Radio(FORMATS, value="png", label="Format (PSD keeps the layers)", scale=3)
-                download = gr.DownloadButton("Download", variant="primary", interactive=False, elem_id=f"{tool.name}-download")
+                download = gr.DownloadButton(
+                    "Download", variant="primary", interactive=False, elem_id=f"{tool.name}-download"
+                )
 
     def paint(source: str | None, suffix: str, *values: Any) -> tuple[Any, Any]:
         if source is None:
@@ -58,9 +67,13 @@ def build_tab(tool: Tool) -> None:
         uploads = [source, *(options[name] for name, field in fields.items() if takes_picture(field))]
         with _shown_errors(uploads), TemporaryDirectory() as folder:
             art = painter(source, **options)
-            paths = {kind: Path(folder, f"{Path(source).stem}-{tool.name}.{kind}") for kind in ("png", suffix)}
+            paths = {
+                kind: Path(folder, f"{Path(source).stem}-{tool.name}.{kind}") for kind in ("png", suffix)
+            }
             # Once in Gradio's cache, the files are deleted with the uploads.
-            kept = {kind: download.move_resource_to_block_cache(art.save(path)) for kind, path in paths.items()}
+            kept = {
+                kind: download.move_resource_to_block_cache(art.save(path)) for kind, path in paths.items()
+            }
         return kept["png"], gr.DownloadButton(value=kept[suffix], interactive=True)
 
     inputs: list[Component] = [picture, file_format, *controls.values()]
@@ -79,7 +92,12 @@ def build_tab(tool: Tool) -> None:
             repaint(_settled(controls[name]))
     repaint(arrival)
     repaint(file_format.input)
-    gr.Examples([[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())], picture, cache_examples=False, api_visibility="private")
+    gr.Examples(
+        [[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())],
+        picture,
+        cache_examples=False,
+        api_visibility="private",
+    )
 
 
 def _settled(component: Any) -> Callable[..., Any]:
@@ -90,7 +108,9 @@ def _settled(component: Any) -> Callable[..., Any]:
 def _hint_tools(words: HintWords, hints: Component, result: gr.Image) -> list[Any]:
     """Builds the brush, and returns the events after which the hints have changed."""
     with gr.Row(equal_height=True):
-        brush = gr.Radio([COLOUR, *words.words], value=COLOUR, label="Click the result to set a region to", scale=5)
+        brush = gr.Radio(
+            [COLOUR, *words.words], value=COLOUR, label="Click the result to set a region to", scale=5
+        )
         colour = gr.ColorPicker("#e8b430", label="Colour", scale=1, min_width=90)
     with gr.Row():
         undo, clear = gr.Button("Undo hint", size="sm"), gr.Button("Clear hints", size="sm")

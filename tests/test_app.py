@@ -41,7 +41,9 @@ def download_after(page, action):
     link = page.locator("#gongbi-download")
     old = link.get_attribute("href")
     action()
-    expect(link).not_to_have_attribute("href", old) if old else expect(page.locator("a#gongbi-download")).to_be_visible()
+    expect(link).not_to_have_attribute("href", old) if old else expect(
+        page.locator("a#gongbi-download")
+    ).to_be_visible()
     with page.expect_download() as started:
         link.click()
     return started.value

@@ -9,7 +9,9 @@ from danqing.cli import main
 
 def test_another_process_gives_the_librarys_pixels(painter, peony_file, tmp_path):
     flags = ["--preset", "song", "--hint", "3", "4", "#102030", "--no-stamens", "--gap", "6"]
-    subprocess.run([sys.executable, "-m", "danqing", "gongbi", peony_file, *flags, "-o", tmp_path / "a.png"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "danqing", "gongbi", peony_file, *flags, "-o", tmp_path / "a.png"], check=True
+    )
     art = painter(peony_file, preset="song", hints=[(3, 4, "#102030")], stamens=False, gap=6)
     assert Image.open(tmp_path / "a.png").tobytes() == art.image.tobytes()
 
@@ -35,4 +37,6 @@ def test_refusals_are_one_line(peony_file, capsys, flags, named):
 
 
 def test_the_command_starts_without_torch():
-    subprocess.run([sys.executable, "-c", "import sys, danqing.cli; assert 'torch' not in sys.modules"], check=True)
+    subprocess.run(
+        [sys.executable, "-c", "import sys, danqing.cli; assert 'torch' not in sys.modules"], check=True
+    )

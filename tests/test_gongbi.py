@@ -56,7 +56,9 @@ def test_each_part_takes_its_colour_from_an_unlike_reference(painter, peony, gro
     lotus = draw("lotus")
     colours = np.array([ground, flower, leaf, *[(210, 190, 80)] * 4])
     shading = np.where(lotus.parts > 0, 1.06 - 0.2 * lotus.wash, 1)[..., None] * (0.5 + lotus.lines / 510)
-    result = pixels(painter(peony.lines, reference=(colours[lotus.parts] * shading).clip(0, 255).astype(np.uint8)))
+    result = pixels(
+        painter(peony.lines, reference=(colours[lotus.parts] * shading).clip(0, 255).astype(np.uint8))
+    )
     for part in (Part.GROUND, Part.FLOWER, Part.LEAF):
         assert np.abs(np.median(result[open_paper(peony, part)], 0) - colours[part]).max() < 32
 
@@ -69,7 +71,10 @@ def test_lines_and_seals_lie_untouched_on_top(painter):
     seal = scene.lines[..., 0].astype(int) - scene.lines[..., 1] > 130
     assert seal.any() and (pixels(art)[seal] @ [1, -1, 0]).min() > 100
     writing = (scene.lines.min(2) < 100) & (cv2.dilate(scene.parts, np.ones((15, 15))) == 0)
-    assert layer(art, "flats")[..., 3][cv2.dilate(writing.view(np.uint8), np.ones((7, 7))) > 0].mean() < 255 * 0.03
+    assert (
+        layer(art, "flats")[..., 3][cv2.dilate(writing.view(np.uint8), np.ones((7, 7))) > 0].mean()
+        < 255 * 0.03
+    )
 
 
 def test_stamens_are_dotted_at_the_heart_only(painter):
@@ -82,7 +87,9 @@ def test_stamens_are_dotted_at_the_heart_only(painter):
 
 def test_presets_and_grounds_all_differ(painter, peony):
     results = [painter(peony.lines, preset=name) for name in PRESETS]
-    results += [painter(peony.lines, ground=ground) for ground in ("paper", "plain")] + [painter(peony.lines, seed=1)]
+    results += [painter(peony.lines, ground=ground) for ground in ("paper", "plain")] + [
+        painter(peony.lines, seed=1)
+    ]
     assert len(PRESETS) >= 8
     assert len({art.image.tobytes() for art in results}) == len(results)
 
@@ -99,7 +106,10 @@ def test_a_hint_changes_its_own_petal_and_nothing_else(painter, peony, value, st
 
 def test_a_region_can_be_bare_or_transparent(painter, peony):
     x, y = deep_inside(peony, Part.LEAF)
-    assert np.abs(np.ptp(pixels(painter(peony.lines, hints=[(x, y, "ground")]))[[y, 1], [x, 1]], axis=0)).max() < 20
+    assert (
+        np.abs(np.ptp(pixels(painter(peony.lines, hints=[(x, y, "ground")]))[[y, 1], [x, 1]], axis=0)).max()
+        < 20
+    )
     alpha = pixels(painter(peony.lines, hints=[(1, 1, "transparent")]))[..., 3]
     assert alpha[1, 1] == 0 and alpha[y, x] == 255
 

@@ -21,7 +21,11 @@ def test_the_model_paints_on_its_own_and_survives_saving(peony, tmp_path):
     image = model(lines).image
     red, green, _ = image[0]
     assert image.shape == lines.shape
-    assert (red - green)[peony.parts == Part.FLOWER].mean() > 0.05 > (red - green)[peony.parts == Part.LEAF].mean()
+    assert (
+        (red - green)[peony.parts == Part.FLOWER].mean()
+        > 0.05
+        > (red - green)[peony.parts == Part.LEAF].mean()
+    )
     model.save_pretrained(tmp_path)
     again = AutoModel.from_pretrained(tmp_path)
     assert torch.equal(again(lines).image, image)
@@ -37,7 +41,9 @@ def test_plain_from_pretrained_takes_ordinary_floats():
 def test_the_default_config_is_the_shipped_network():
     shipped = load_file(danqing.weights("gongbi") / "model.safetensors")
     built = GongbiModel(GongbiConfig()).state_dict()
-    assert {name: value.shape for name, value in built.items()} == {name: v.shape for name, v in shipped.items()}
+    assert {name: value.shape for name, value in built.items()} == {
+        name: v.shape for name, v in shipped.items()
+    }
 
 
 @pytest.mark.parametrize("damage", ["absent", "cut short", "a layer missing"])

@@ -34,7 +34,10 @@ def palette_with_transparency():
         ("deep.tif", Image.fromarray(GREY * np.uint16(257))),
         ("float.tif", Image.fromarray(GREY / np.float32(255))),
         ("cmyk.jpg", Image.fromarray(RGB).convert("CMYK")),
-        *[(f"a.{suffix}", Image.fromarray(RGB)) for suffix in ("bmp", "gif", "tif", "webp", "avif", "JPG", "heic")],
+        *[
+            (f"a.{suffix}", Image.fromarray(RGB))
+            for suffix in ("bmp", "gif", "tif", "webp", "avif", "JPG", "heic")
+        ],
     ],
 )
 def test_modes_and_formats(tmp_path, name, image):
@@ -66,12 +69,16 @@ def test_a_colour_profile_is_honoured(tmp_path):
     assert np.allclose(read_picture(tmp_path / "odd.png").rgb, (30, 90, 200), atol=2)
 
 
-@pytest.mark.parametrize("array", [GREY, RGB, RGB / 255, RGB * np.uint16(257), RGB.astype(int), GREY[..., None]])
+@pytest.mark.parametrize(
+    "array", [GREY, RGB, RGB / 255, RGB * np.uint16(257), RGB.astype(int), GREY[..., None]]
+)
 def test_arrays(array):
     assert (read_picture(array).rgb == RGB).all()
 
 
-@pytest.mark.parametrize("source", [np.zeros((0, 3)), np.zeros((3, 9, 9)), RGB * 1.0, np.full((2, 2), np.nan), 7])
+@pytest.mark.parametrize(
+    "source", [np.zeros((0, 3)), np.zeros((3, 9, 9)), RGB * 1.0, np.full((2, 2), np.nan), 7]
+)
 def test_unusable_values(source):
     with pytest.raises(InputError, match="must"):
         read_picture(source)
@@ -81,7 +88,11 @@ def png_header(width, height):
     def chunk(body):
         return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
 
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">II5B", width, height, 8, 0, 0, 0, 0)) + chunk(b"IDAT")
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR" + struct.pack(">II5B", width, height, 8, 0, 0, 0, 0))
+        + chunk(b"IDAT")
+    )
 
 
 @pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")

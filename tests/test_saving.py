@@ -20,7 +20,9 @@ def test_psd_layers_stack_to_the_preview(painter, peony_file, hints):
     art = painter(peony_file, hints=hints)
     document = PSDImage.open(art.save(peony_file.with_suffix(".psd")))
     assert [layer.name for layer in document] == ["ground", "flats", "washes", "stamens", "lines"]
-    assert document.image_resources.get_data(Resource.RESOLUTION_INFO).horizontal / 2**16 == pytest.approx(300, 0.01)
+    assert document.image_resources.get_data(Resource.RESOLUTION_INFO).horizontal / 2**16 == pytest.approx(
+        300, 0.01
+    )
     white = Image.new("RGBA", art.image.size, "white")
     wanted = np.asarray(Image.alpha_composite(white, art.image.convert("RGBA"))).astype(int)
     for stacked in (document.composite(force=True), document.topil()):
@@ -36,7 +38,11 @@ def test_location_is_not_carried_over(painter, tmp_path):
 
 def test_inputs_are_never_overwritten(painter, peony, peony_file):
     before = peony_file.read_bytes()
-    for art in (painter(peony_file), painter(Image.open(peony_file)), painter(peony.lines, reference=peony_file)):
+    for art in (
+        painter(peony_file),
+        painter(Image.open(peony_file)),
+        painter(peony.lines, reference=peony_file),
+    ):
         with pytest.raises(InputError, match="overwritten"):
             art.save(peony_file.parent / ".." / "画稿" / peony_file.name)
     assert peony_file.read_bytes() == before

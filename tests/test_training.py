@@ -20,7 +20,11 @@ from danqing.train.sources import Pictures
 
 SCRIPT = str(Path(__file__).parent.parent / "train" / "gongbi.py")
 SMALL = ["model.vgg=random", "model.working_size=128"]
-SMALL += [f"stages.{stage}.{setting}" for stage in ("segmenter", "generator") for setting in ("batch_size=2", "steps=9")]
+SMALL += [
+    f"stages.{stage}.{setting}"
+    for stage in ("segmenter", "generator")
+    for setting in ("batch_size=2", "steps=9")
+]
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +100,15 @@ def test_real_pairs_train_on_the_artists_lines(train, paintings, tmp_path):
     Image.new("L", (256, 256), 77).save(folder / "line.png")
     (folder / "metadata.csv").write_text("file_name,line_file_name\ncolour.png,line.png\n")
     assert len(Pictures([str(folder)])) == 1
-    train(folder, tmp_path / "run", "--steps", "2", "--from", "gongbi", settings=["data.varied=false", "data.drawn=0"])
+    train(
+        folder,
+        tmp_path / "run",
+        "--steps",
+        "2",
+        "--from",
+        "gongbi",
+        settings=["data.varied=false", "data.drawn=0"],
+    )
     assert {int(np.load(view)["lines"].mean()) for view in tmp_path.glob("run/cache/views/*")} == {77}
 
 

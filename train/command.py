@@ -14,7 +14,7 @@ from transformers import PreTrainedModel
 from transformers.utils.logging import disable_progress_bar
 
 from danqing.errors import InputError
-from danqing.loading import load_model
+from danqing.loading import load_model, place
 from danqing.train.loop import Plan, train
 from danqing.train.recipe import Recipe, load_recipe
 from danqing.train.run import Run
@@ -49,7 +49,12 @@ def _parser(tool: str, stages: list[str]) -> argparse.ArgumentParser:
     add("--steps", type=_positive, help="steps for the whole run, shared among the stages as in the recipe")
     add("--minutes", type=float, help="minutes for the whole run, shared in the same way")
     add("--resume", action="store_true", help="go on from the last checkpoint in the output folder, if any")
-    add("--from", dest="start", metavar="MODEL", help=f"start from a model folder, a Hub id, or {tool} as released")
+    add(
+        "--from",
+        dest="start",
+        metavar="MODEL",
+        help=f"start from a model folder, a Hub id, or {tool} as released",
+    )
     add("--stages", nargs="+", choices=stages, default=stages, help="train only these")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting of the recipe")
     add("--cache", type=Path, help="folder for prepared samples and features (default: OUTPUT/cache)")
@@ -70,9 +75,16 @@ def main(tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, Sta
 
 
 def _train(
-    tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, StageMaker], arguments: argparse.Namespace
+    tool: str,
+    model_class: type[PreTrainedModel],
+    makers: Mapping[str, StageMaker],
+    arguments: argparse.Namespace,
 ) -> None:
-    recipe, run, accelerator = load_recipe(tool, arguments.config, arguments.set), Run(arguments.output), Accelerator()
+    recipe, run, accelerator = (
+        load_recipe(tool, arguments.config, arguments.set),
+        Run(arguments.output),
+        Accelerator(),
+    )
     if not arguments.resume and (run.folder / "config.json").exists():
         raise InputError(f"{run.folder} already holds a model: add --resume, or choose another --output")
     if run.record.exists():
@@ -84,7 +96,7 @@ def _train(
     materials = Materials(pictures, recipe.data, arguments.cache or run.folder / "cache", arguments.seed)
     torch.manual_seed(arguments.seed)
     model = _model(model_class, recipe, str(run.folder) if run.stages else arguments.start)
-    torch.nn.Module.to(model, accelerator.device, memory_format=torch.channels_last)
+    place(model, accelerator.device)
 
     made = {name: make(model, materials) for name, make in makers.items() if name in arguments.stages}
     stages = {name: stage for name, stage in made.items() if stage is not None}

@@ -20,7 +20,11 @@ class FeatureLoss(nn.Module):
         super().__init__()
         self.features, inputs = nn.Sequential(), 3
         for width in WIDTHS:
-            self.features += nn.Sequential(nn.Conv2d(inputs, width, 3, 1, 1), nn.ReLU(True)) if width else nn.Sequential(nn.MaxPool2d(2))
+            self.features += (
+                nn.Sequential(nn.Conv2d(inputs, width, 3, 1, 1), nn.ReLU(True))
+                if width
+                else nn.Sequential(nn.MaxPool2d(2))
+            )
             inputs = width or inputs
         if repository != "random":
             try:

@@ -38,7 +38,7 @@ def random_palette(rng: Generator) -> np.ndarray:
 
 
 def recoloured(rng: Generator, painting: np.ndarray, possible: np.ndarray) -> np.ndarray:
-    """A painting on plain paper, with other flowers, leaves and ground. `possible` is from `possible_parts`."""
+    """A painting on plain paper, with other flowers, leaves and ground."""
     bare = possible == 1 << Part.GROUND
     if not bare.any():
         return painting
@@ -60,6 +60,8 @@ def aged(rng: Generator, painting: np.ndarray, ground: np.ndarray) -> np.ndarray
     size = painting.shape[1::-1]
     pixels = painting + rng.uniform(0, 0.45) * (255 * ground - painting)
     for cells, depth in ((4, 0.05), (24, 0.025), (size[0] // 2, 0.03)):
-        stain = cv2.resize(rng.normal(0, depth * rng.random(), (cells, cells)), size, interpolation=cv2.INTER_CUBIC)
+        stain = cv2.resize(
+            rng.normal(0, depth * rng.random(), (cells, cells)), size, interpolation=cv2.INTER_CUBIC
+        )
         pixels *= 1 + stain[..., None]
     return cv2.GaussianBlur(pixels.clip(0, 255).astype(np.uint8), (0, 0), rng.uniform(0.3, 1.2))

@@ -27,14 +27,16 @@ Sample = dict[str, np.ndarray]
 class SampleSettings(Settings):
     views: PositiveInt  # of each painting
     drawn: NonNegativeFloat  # drawn pictures for each view of a real one
-    paintings: NonNegativeFloat  # further samples, for each of those, that teach the segmenter to read references
+    paintings: (
+        NonNegativeFloat  # further samples, for each of those, that teach the segmenter to read references
+    )
     varied: bool  # random crops, line manners and colours; otherwise the whole painting and its XDoG lines
     crop: int = Field(ge=64, multiple_of=32)  # the side that the segmenter and the critic see
     feature_crop: int = Field(ge=16)  # the side that the VGG sees
 
 
 class Samples:
-    """Each has `lines`, `painting`, `possible` part bits, and, if it is `drawn`, its true `wash` and `palette`."""
+    """Each has `lines`, a `painting` and `possible` part bits; a `drawn` one, its `wash` and `palette`."""
 
     def __init__(self, materials: Materials, side: int) -> None:
         self.materials, self.side = materials, side
@@ -48,14 +50,18 @@ class Samples:
             rng = np.random.default_rng([seed, 0, index - self.real])
             return cached(cache / "drawn", (seed, self.side, index - self.real), lambda: self._drawn(rng))
         key = (seed, self.side, index, self.settings.varied, self.materials.pictures.fingerprint)
-        return cached(cache / "views", key, lambda: self._view(np.random.default_rng([seed, 1, index]), index))
+        return cached(
+            cache / "views", key, lambda: self._view(np.random.default_rng([seed, 1, index]), index)
+        )
 
     def _drawn(self, rng: Generator) -> Sample:
         scene = render(rng, compose(rng), self.side, random_pen(rng), inscribed=rng.random() < 0.4)
         palette = random_palette(rng)
         parts = F.one_hot(torch.from_numpy(scene.parts).long(), len(Part)).permute(2, 0, 1).float()
         with torch.autocast("cpu", enabled=False):
-            colours = wash_in(torch.from_numpy(palette)[None], parts[None], torch.from_numpy(scene.wash)[None, None])
+            colours = wash_in(
+                torch.from_numpy(palette)[None], parts[None], torch.from_numpy(scene.wash)[None, None]
+            )
         faint_lines = 1 - rng.uniform(0.15, 0.9) * (1 - scene.lines / np.float32(255))
         painting = (to_uint8(colours[0]) * faint_lines).astype(np.uint8)
         # Some are traced like the real ones, or the manner of the lines would give away which kind they are.
@@ -112,7 +118,11 @@ class Samples:
         def framed(picture: np.ndarray, beyond: list[float], flags: int = cv2.INTER_CUBIC) -> np.ndarray:
             return cv2.warpAffine(picture, matrix, (self.side, self.side), flags=flags, borderValue=beyond)
 
-        return framed(lines, [255] * 3), framed(painting, paper), framed(possible, [1 << Part.GROUND], cv2.INTER_NEAREST)
+        return (
+            framed(lines, [255] * 3),
+            framed(painting, paper),
+            framed(possible, [1 << Part.GROUND], cv2.INTER_NEAREST),
+        )
 
     def reference(self, index: int) -> np.ndarray:
         """A sample's painting as references come: often dark with age."""

@@ -23,7 +23,7 @@ def _pixels(pictures: Tensor) -> Tensor:
 
 
 def _allowed(possible: Tensor, count: int) -> Tensor:
-    """`(B, count, H, W)` bool from part bits. With only three classes, hearts are flower and the rest is ground."""
+    """`(B, count, H, W)` bool from part bits. With three classes, hearts are flower and the rest ground."""
     bits = [1 << part for part in Part]
     if count < len(Part):
         flower, leaf = bits[Part.FLOWER] | bits[Part.HEART], bits[Part.LEAF]
@@ -32,7 +32,7 @@ def _allowed(possible: Tensor, count: int) -> Tensor:
 
 
 def _busy_corners(possible: Tensor, side: int) -> list[list[int]]:
-    """For each sample, the top left of a crop on the backbone's grid that likely holds more than bare ground."""
+    """The top left of a crop for each sample, on the backbone's grid and seldom on bare ground."""
     busy = (possible[:, None, ::STRIDE, ::STRIDE] != 1 << Part.GROUND).float()
     scores = F.avg_pool2d(busy, side // STRIDE, 1).float()
     picks = torch.multinomial(scores.flatten(1) + 0.01, 1)[:, 0].tolist()
@@ -117,7 +117,9 @@ class GeneratorStage(GongbiStage):
         super().__init__(model, materials)
         self.network = model.generator
         self.critic = PatchGAN(6, self.config.critic_width)
-        self.feature_loss = FeatureLoss(self.config.vgg).to(model.device) if self.config.use_feature_loss else None
+        self.feature_loss = (
+            FeatureLoss(self.config.vgg).to(model.device) if self.config.use_feature_loss else None
+        )
 
     def __len__(self) -> int:
         return self.samples.count
@@ -145,7 +147,9 @@ class GeneratorStage(GongbiStage):
             parts = (reading.parts.float() + 1e-4) * _allowed(batch["possible"], reading.parts.shape[1])
             parts /= parts.sum(1, keepdim=True)
             drawn = batch["drawn"][:, None, None, None]
-            palette = torch.where(drawn, batch["palette"], read_palette(painting[..., ::2, ::2], parts[..., ::2, ::2]))
+            palette = torch.where(
+                drawn, batch["palette"], read_palette(painting[..., ::2, ::2], parts[..., ::2, ::2])
+            )
             wash = batch["wash"][:, None] / 255
             losses["wash"] = _mean_where((made - wash).abs(), drawn * (1 - parts[:, :1]))
             parts = crop(parts)

@@ -27,7 +27,7 @@ def traced(rng: Generator, picture: np.ndarray) -> np.ndarray:
     strong = rng.uniform(45, 120)
     edges = cv2.Canny(large, 0.4 * strong, strong)
     _, strokes, stats, _ = cv2.connectedComponentsWithStats(edges)
-    edges[(stats[:, cv2.CC_STAT_AREA] < rng.uniform(8, 40))[strokes]] = 0
+    edges[(stats[:, cv2.CC_STAT_AREA] < rng.uniform(8, 40))[strokes.astype(int)]] = 0
     inked = (_blurred(edges.astype(np.float32), rng.uniform(0.5, 1.0)) * rng.uniform(1.3, 3)).clip(0, 255)
     return 255 - cv2.resize(inked, picture.shape[1::-1], interpolation=cv2.INTER_AREA).astype(np.uint8)
 
@@ -53,7 +53,9 @@ def worn(rng: Generator, lines: np.ndarray) -> np.ndarray:
 
     def clouds(cells: int) -> np.ndarray:
         noise = rng.normal(size=(cells, cells)).astype(np.float32)
-        return cv2.resize(noise, lines.shape[1::-1], interpolation=cv2.INTER_CUBIC).reshape(*lines.shape[:2], 1)
+        return cv2.resize(noise, lines.shape[1::-1], interpolation=cv2.INTER_CUBIC).reshape(
+            *lines.shape[:2], 1
+        )
 
     ink = (255 - lines.reshape(*lines.shape[:2], -1)).astype(np.float32)
     ink *= rng.uniform(0.65, 1.2) * (1 + rng.uniform(0, 0.25) * clouds(40))

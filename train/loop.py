@@ -49,9 +49,15 @@ class Learner:
     def __init__(self, accelerator: Accelerator, network: nn.Module, schedule: Schedule) -> None:
         network.train().requires_grad_(True)
         optimiser: Optimizer = AdamW(
-            network.parameters(), schedule.learning_rate, schedule.betas, weight_decay=schedule.weight_decay, fused=True
+            network.parameters(),
+            schedule.learning_rate,
+            schedule.betas,
+            weight_decay=schedule.weight_decay,
+            fused=True,
         )
-        self.scheduler = get_scheduler(schedule.scheduler, optimiser, None, int(schedule.warmup * TICKS), TICKS)
+        self.scheduler = get_scheduler(
+            schedule.scheduler, optimiser, None, int(schedule.warmup * TICKS), TICKS
+        )
         self.accelerator, self.bare = accelerator, network
         self.network, self.optimiser = accelerator.prepare(network, optimiser)
         accelerator.register_for_checkpointing(self.scheduler)
@@ -67,10 +73,12 @@ class Learner:
 
 def train(model: PreTrainedModel, stage: Stage, plan: Plan, run: Run) -> None:
     """Leaves the moving average of the stage's weights in `model`, and `model` in the run's folder."""
-    accelerator = Accelerator(log_with=None if plan.tracker == "none" else plan.tracker, project_dir=run.folder / "logs")
+    accelerator = Accelerator(
+        log_with=None if plan.tracker == "none" else plan.tracker, project_dir=run.folder / "logs"
+    )
     model.requires_grad_(False).eval()
     learner = Learner(accelerator, stage.network, plan.schedule)
-    critic = stage.critic and Learner(accelerator, stage.critic, plan.schedule)
+    critic = None if stage.critic is None else Learner(accelerator, stage.critic, plan.schedule)
     average = EMAModel(stage.network.parameters(), decay=plan.schedule.ema_decay)
     accelerator.register_for_checkpointing(average)
     progress = run.stages.setdefault(plan.name, Progress())
@@ -80,7 +88,14 @@ def train(model: PreTrainedModel, stage: Stage, plan: Plan, run: Run) -> None:
     accelerator.init_trackers(plan.name)
 
     layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-    bar = tqdm(desc=plan.name, total=1.0, initial=plan.share_done(progress), bar_format=layout, mininterval=1, disable=not accelerator.is_main_process)
+    bar = tqdm(
+        desc=plan.name,
+        total=1.0,
+        initial=plan.share_done(progress),
+        bar_format=layout,
+        mininterval=1,
+        disable=not accelerator.is_main_process,
+    )
     started = time.monotonic() - progress.seconds
     for batch in _batches(stage, plan, progress.step, accelerator):
         attempt, losses = _step(stage, plan, learner, critic, batch, plan.share_done(progress))
@@ -130,12 +145,15 @@ def _step(
 
 
 def _batches(stage: Stage, plan: Plan, first_step: int, accelerator: Accelerator) -> Iterator[Batch]:
-    """All that is random follows from the seed, the step and the process, so a resumed run repeats none of it."""
+    """Chance follows from the seed, the step and the process, so a resumed run goes on unchanged."""
 
     def chance(step: int) -> np.random.Generator:
         return np.random.default_rng([plan.seed, step, accelerator.process_index])
 
-    picks = (chance(step).integers(len(stage), size=plan.schedule.batch_size) for step in itertools.count(first_step))
+    picks = (
+        chance(step).integers(len(stage), size=plan.schedule.batch_size)
+        for step in itertools.count(first_step)
+    )
     loader: DataLoader[Batch] = DataLoader(stage, batch_sampler=picks, num_workers=plan.workers)  # type: ignore[arg-type]
     for step, batch in enumerate(loader, first_step):
         torch.manual_seed(chance(step).integers(2**62))

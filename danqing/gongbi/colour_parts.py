@@ -19,7 +19,9 @@ def possible_parts(painting: np.ndarray) -> np.ndarray:
     balanced = cv2.cvtColor((smooth / paper.clip(0.05)).clip(0, 1.2) * 0.83, cv2.COLOR_RGB2LAB)
     change = np.linalg.norm((balanced - [83, 0, 0]) * [0.6, 1, 1], axis=2)
     light, red, yellow = cv2.split(cv2.GaussianBlur(balanced, (0, 0), 1.2))
-    seen_red, seen_yellow = cv2.split(cv2.GaussianBlur(cv2.cvtColor(smooth, cv2.COLOR_RGB2LAB), (0, 0), 1.2))[1:]
+    seen_red, seen_yellow = cv2.split(cv2.GaussianBlur(cv2.cvtColor(smooth, cv2.COLOR_RGB2LAB), (0, 0), 1.2))[
+        1:
+    ]
     bare = change < 4.5
     plain_ground = (change < 3).mean() > 0.3 and paper.mean() > 0.6
 
@@ -46,7 +48,9 @@ def possible_parts(painting: np.ndarray) -> np.ndarray:
 def likely_parts(painting: np.ndarray) -> np.ndarray:
     """`(3, H, W)` shares of ground, flower and leaf, for a model without a segmenter."""
     possible = possible_parts(painting)
-    shares = np.stack([possible >> part & 1 for part in (Part.GROUND, Part.FLOWER, Part.LEAF)]) + np.float32(1e-3)
+    shares = np.stack([possible >> part & 1 for part in (Part.GROUND, Part.FLOWER, Part.LEAF)]) + np.float32(
+        1e-3
+    )
     return shares / shares.sum(0)
 
 
@@ -77,5 +81,7 @@ def _hearts(golden: np.ndarray, petals: np.ndarray) -> np.ndarray:
     grown = cv2.dilate(golden.view(np.uint8), np.ones((15, 15)))
     count, spots = cv2.connectedComponents(grown)
     ring = (grown > 0) & ~golden
-    framed = np.bincount(spots[ring & petals], minlength=count) / np.bincount(spots[ring], minlength=count).clip(1)
+    framed = np.bincount(spots[ring & petals], minlength=count) / np.bincount(
+        spots[ring], minlength=count
+    ).clip(1)
     return (framed > 0.55)[spots] & golden

@@ -35,7 +35,9 @@ def colouring(layout: Layout, palette: np.ndarray, hints: list[Hint]) -> Colouri
     return Colouring(np.stack(ramps), choice, parts, cleared)
 
 
-def paint_layers(colours: Colouring, regions: np.ndarray, wash: np.ndarray, texture: np.ndarray) -> list[Layer]:
+def paint_layers(
+    colours: Colouring, regions: np.ndarray, wash: np.ndarray, texture: np.ndarray
+) -> list[Layer]:
     """Flats are each ramp's palest tone. Washes multiply them down the ramp, and let the weave show."""
     nearness = np.maximum(0, 1 - np.abs(np.linspace(0, STOPS - 1, 256)[:, None] - np.arange(STOPS)))
     tones = np.einsum("ds,rsc->rdc", nearness, colours.ramps)

@@ -20,8 +20,12 @@ class GongbiOptions(Options):
     hints: Annotated[
         list[Hint],
         HINT_WORDS,
-        Field(max_length=MAX_HINTS, title="Hints", description="Recolour the region at a point, or correct its part."),
-    ] = []
+        Field(
+            max_length=MAX_HINTS,
+            title="Hints",
+            description="Recolour the region at a point, or correct its part.",
+        ),
+    ] = []  # noqa: RUF012  (pydantic copies defaults)
     gap: Gap = None
     ground: Annotated[
         str,
@@ -29,6 +33,8 @@ class GongbiOptions(Options):
         Field(title="Ground", description="The texture under the paint. With a reference, auto is silk."),
         Rare,
     ] = "auto"
-    stamens: Annotated[bool, Field(title="Stamens", description="Dot the flowers' hearts in opaque colour."), Rare] = True
+    stamens: Annotated[
+        bool, Field(title="Stamens", description="Dot the flowers' hearts in opaque colour."), Rare
+    ] = True
     strength: Strength = 1.0
     seed: Seed = 0

@@ -65,9 +65,15 @@ class GongbiPainter(Painter[GongbiOptions]):
         washed = self._washed(drawing, self._look(options.reference or options.preset), options.gap)
         regions, colours = washed.layout.full_regions, colouring(washed.layout, washed.palette, options.hints)
         own_ground = "silk" if options.reference else PRESETS[options.preset].ground
-        grain = texture(own_ground if options.ground == "auto" else options.ground, regions.shape, options.seed)
+        grain = texture(
+            own_ground if options.ground == "auto" else options.ground, regions.shape, options.seed
+        )
         rng = np.random.default_rng(options.seed)
-        dots = stamen_dots(rng, washed.heart, regions.shape) if options.stamens and washed.heart is not None else []
+        dots = (
+            stamen_dots(rng, washed.heart, regions.shape)
+            if options.stamens and washed.heart is not None
+            else []
+        )
         layers = [
             *paint_layers(colours, regions, washed.wash, grain),
             Layer("stamens", stamen_layer(rng, dots, regions, colours.parts)),
@@ -100,8 +106,12 @@ class GongbiPainter(Painter[GongbiOptions]):
         ink = lineart.firmed(grey) < INK_LEVEL
         room = clearance(ink)
         gap = DEFAULT_GAP * grey.size**0.5 if gap is None else gap * (grey.size / drawing.grey.size) ** 0.5
-        regions, part_of_region = snap(enclosed(ink, room, gap), ink, parts[0].float().contiguous().cpu().numpy())
-        full_regions = regions if grey is drawing.grey else enlarged(regions, lineart.firmed(drawing.grey) < INK_LEVEL)
+        regions, part_of_region = snap(
+            enclosed(ink, room, gap), ink, parts[0].float().contiguous().cpu().numpy()
+        )
+        full_regions = (
+            regions if grey is drawing.grey else enlarged(regions, lineart.firmed(drawing.grey) < INK_LEVEL)
+        )
         return Layout(regions, room, full_regions, part_of_region)
 
     def _wash(self, drawing: Drawing, look: Look, gap: float | None) -> Washed:
@@ -110,10 +120,14 @@ class GongbiPainter(Painter[GongbiOptions]):
         if parts is None:
             parts = torch.from_numpy(likely_parts(to_uint8(output[0])))[None].to(output)
         if not self.model.config.paints_from_palette:
-            # The paper's generator gives colours. They are finished like ours once split into ramps and depths.
+            # The paper's generator gives colours, which are split into ramps and depths to be finished.
             own = read_palette(output, parts)
             wash, palette = depth_on_ramps(output, parts, own), own if palette is None else palette
         assert palette is not None
         layout = self._layout(drawing, parts, gap)
-        heart = parts[0, Part.HEART].float().contiguous().cpu().numpy() if parts.shape[1] > Part.HEART else None
-        return Washed(layout, palette[0].cpu().numpy(), finish_wash(wash[0, 0].float().cpu().numpy(), layout), heart)
+        heart = (
+            parts[0, Part.HEART].float().contiguous().cpu().numpy() if parts.shape[1] > Part.HEART else None
+        )
+        return Washed(
+            layout, palette[0].cpu().numpy(), finish_wash(wash[0, 0].float().cpu().numpy(), layout), heart
+        )

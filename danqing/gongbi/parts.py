@@ -16,7 +16,9 @@ def snap(regions: np.ndarray, ink: np.ndarray, shares: np.ndarray) -> tuple[np.n
 
     Where an outline is wide open, one region holds two things; what surely differs from it is split off.
     """
-    guess = cv2.resize(shares.argmax(0).astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
+    guess = cv2.resize(
+        shares.argmax(0).astype(np.uint8), regions.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT
+    )
     parts = _vote(regions, ink, guess)
     hosts = parts[regions]
     on_ground, seeds, strays = hosts == Part.GROUND, regions.copy(), np.zeros(regions.shape, bool)

@@ -22,7 +22,9 @@ def stamen_dots(rng: Generator, heart: np.ndarray, shape: tuple[int, ...]) -> li
         if area < SMALLEST_HEART * heart.size:
             continue
         radius = np.clip(area**0.5 / 15, heart.size**0.5 / 520, heart.size**0.5 / 240)
-        free = rng.permutation(np.argwhere(spots[top : top + height, left : left + width] == spot))[:600, ::-1]
+        free = rng.permutation(np.argwhere(spots[top : top + height, left : left + width] == spot))[
+            :600, ::-1
+        ]
         free = free + rng.random(free.shape) + [left, top]
         while len(free):
             x, y = free[0] * zoom
@@ -36,7 +38,11 @@ def stamen_layer(rng: Generator, dots: list[Dot], regions: np.ndarray, parts: np
     layer = np.zeros((*regions.shape, 4), np.uint8)
     is_flower = (parts == Part.FLOWER) | (parts == Part.HEART)
     for (x, y, radius), angle in zip(dots, rng.uniform(0, 180, len(dots)), strict=True):
-        left, top, side = max(0, int(x - 1.5 * radius) - 1), max(0, int(y - 1.5 * radius) - 1), int(3 * radius) + 4
+        left, top, side = (
+            max(0, int(x - 1.5 * radius) - 1),
+            max(0, int(y - 1.5 * radius) - 1),
+            int(3 * radius) + 4,
+        )
         box = np.s_[top : top + side, left : left + side]
         rim, paste = masks = np.zeros((2, *regions[box].shape), np.uint8)
         centre = [round((n - 0.5) * 2**SUBPIXEL_BITS) for n in (x - left, y - top)]

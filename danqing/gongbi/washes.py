@@ -40,12 +40,17 @@ def finish_wash(wash: np.ndarray, layout: Layout) -> np.ndarray:
     for region, box in enumerate(find_objects(regions), 1):
         if box is None or skipped[region] or regions[box].size < SMALLEST_GRADED:
             continue
-        box = tuple(slice(max(0, span.start - 2), min(n, span.stop + 2)) for span, n in zip(box, regions.shape, strict=True))
+        box = tuple(
+            slice(max(0, span.start - 2), min(n, span.stop + 2))
+            for span, n in zip(box, regions.shape, strict=True)
+        )
         inside = regions[box] == region
         depth = _drawn_out(wash[box], inside * trust[box], blur)
         if layout.parts[region] == Part.LEAF:
             depth *= 1 - WATER_LINE * _beside_veins(inside, layout.room[box], blur)
-        box = tuple(slice(round(span.start * z), round(span.stop * z)) for span, z in zip(box, zoom, strict=True))
+        box = tuple(
+            slice(round(span.start * z), round(span.stop * z)) for span, z in zip(box, zoom, strict=True)
+        )
         target = full[box]
         np.copyto(target, resize(depth.astype(np.uint8), target.shape), where=full_regions[box] == region)
     return full

@@ -36,7 +36,9 @@ def bird(rng: Generator) -> list[Shape]:
     body = curve(np.array(BODY) * [1, rng.uniform(0.85, 1.2)] + rng.normal(0, 0.012, (11, 2)), 70, True)
     face, tail = body[body[:, 0].argmax()], rng.uniform(0.45, 1.1)
     flying, fan = rng.random() < 0.3, rng.uniform(0.03, 0.14)
-    shapes = [_feather((-0.36, 0.16), 2.7 + fan * k, tail - 0.05 * abs(k), 0.05, 1.3) for k in (2, -2, 1, -1, 0)]
+    shapes = [
+        _feather((-0.36, 0.16), 2.7 + fan * k, tail - 0.05 * abs(k), 0.05, 1.3) for k in (2, -2, 1, -1, 0)
+    ]
     if flying:
         shapes += _wing(rng, np.array([0.15, -0.15]), rng.uniform(-1.7, -1.2), -1.0, 0.8)
     beak = face + np.array([(-0.04, -0.045), (rng.uniform(0.1, 0.22), 0.01), (-0.04, 0.05), (-0.04, -0.045)])
@@ -54,7 +56,10 @@ def bird(rng: Generator) -> list[Shape]:
 
 def butterfly(rng: Generator) -> list[Shape]:
     shapes, origin = [], np.zeros(2)
-    wings = [(0, 0), (0.45, 0.05), (0.6, 0.4), (0.3, 0.62), (0.08, 0.35)], [(0, 0), (0.3, -0.5), (0.85, -0.62), (0.7, -0.02)]
+    wings = (
+        [(0, 0), (0.45, 0.05), (0.6, 0.4), (0.3, 0.62), (0.08, 0.35)],
+        [(0, 0), (0.3, -0.5), (0.85, -0.62), (0.7, -0.02)],
+    )
     for wing in wings:
         outline = curve(wing + rng.normal(0, 0.03, (len(wing), 2)), 40, True)
         veins = [np.linspace(origin, end * 0.9, 6) for end in outline[8:-8:4]]
@@ -83,7 +88,9 @@ def rock(rng: Generator) -> list[Shape]:
             for at in rng.integers(0, 88, rng.integers(5, 16))
         ]
         holes = [
-            ellipse(centre + corner * 0.45, *rng.uniform(0.012, 0.04, 2), rng.uniform(0, 3))
+            ellipse(
+                centre + corner * 0.45, rng.uniform(0.012, 0.04), rng.uniform(0.012, 0.04), rng.uniform(0, 3)
+            )
             for corner in corners[: rng.integers(0, 12) : 4]
         ]
         shapes.append(Shape(outline, Part.ROCK, centre + np.array([0, height]), folds + holes))
@@ -135,8 +142,8 @@ def inscription(rng: Generator, side: int) -> tuple[np.ndarray, np.ndarray]:
     if rng.random() < 0.25:
         text = "".join(rng.choice(list(string.ascii_letters + "    "), rng.integers(5, 24)))
         origin = int(rng.uniform(0, 0.6) * side), int(rng.choice([0.07, 0.97, rng.random()]) * side)
-        size, weight = int(rng.uniform(0.02, 0.06) * side), int(rng.uniform(300, 900))
-        cv2.putText(writing, text, origin, 255, cv2.FontFace(rng.choice(["sans", "italic"])), size, weight)
+        height, weight = int(rng.uniform(0.02, 0.06) * side), int(rng.uniform(300, 900))
+        cv2.putText(writing, text, origin, 255, cv2.FontFace(rng.choice(["sans", "italic"])), height, weight)
         return writing, seals
     size, columns = rng.uniform(0.028, 0.06), rng.integers(1, 4)
     left = rng.choice([0.04, 0.96 - 1.3 * size * columns])

@@ -88,7 +88,9 @@ def _heart(rng: Generator, kind: str, where: Pose) -> list[Shape]:
         return [heart]
     shapes, anthers, size = [heart], rng.integers(7, 30), rng.uniform(0.05, 0.13)
     for turn in np.linspace(0, 2 * np.pi, anthers, endpoint=False):
-        tip = ring(rng.uniform(1.2, 1.5) if kind == "pod" else rng.uniform(0.5, 1.15), 0.8, np.array([turn]))[0]
+        tip = ring(rng.uniform(1.2, 1.5) if kind == "pod" else rng.uniform(0.5, 1.15), 0.8, np.array([turn]))[
+            0
+        ]
         anther = Shape(dot(tip, size), Part.HEART, tip[:2], tone=0.3, depth=depth + 1e-6)
         anther.stalks = [np.linspace(tip[:2], middle[:2] + (tip - middle)[:2] * 0.25, 5)]
         shapes.append(anther)

@@ -1,5 +1,6 @@
 """Whole plants: flowers and leaves arranged on stems."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,7 +67,10 @@ def wild_species(rng: Generator) -> Species:
 def plant(rng: Generator, species: Species) -> list[Shape]:
     foot = np.array([rng.uniform(0.25, 0.75), rng.choice([0.96, 1.05])])
     stems: list[np.ndarray] = []
-    wood, behind, heads, before = [], [], [], []
+    wood: list[Shape] = []
+    heads: list[Shape] = []
+    behind: list[Shape] = []
+    before: list[Shape] = []
     for index, (place, radius) in enumerate(_places(rng, species.radius, species.flowers)):
         joins = stems and not species.round_leaves and rng.random() < (0.95 if species.woody else 0.5)
         start = _fork(rng, stems, place) if joins else foot + np.array([rng.normal(0, 0.05), 0])
@@ -82,12 +86,11 @@ def plant(rng: Generator, species: Species) -> list[Shape]:
         for side, at in enumerate(rng.integers(8, 38, species.leaves)):
             angle = angle_of(spine[at + 1] - spine[at]) + (-1) ** side * rng.uniform(0.6, 1.9)
             low = np.linalg.norm(spine[at] - place) > 1.2 * size and rng.random() < 0.35
-            (before if low else behind).append(_sprig(rng, species, spine[at], angle, size * (at > 28)))
-    behind += [_blade(rng, foot) for _ in range(species.blades)]
+            (before if low else behind).extend(_sprig(rng, species, spine[at], angle, size * (at > 28)))
+    behind += [shape for _ in range(species.blades) for shape in _blade(rng, foot)]
     pads = [_pad(rng, *spot) for spot in _places(rng, 0.3, species.round_leaves, top=0.4)]
-    under = [shape for sprig in behind for shape in sprig]
     stalks, tops = [stalk for stalk, _ in pads], [shape for _, top in pads for shape in top]
-    return [*stalks, *under, *tops, *wood, *heads, *(shape for sprig in before for shape in sprig)]
+    return [*stalks, *behind, *tops, *wood, *heads, *before]
 
 
 def _places(rng: Generator, radius: float, count: int, top: float = 0.1) -> list[tuple[np.ndarray, float]]:
@@ -97,7 +100,7 @@ def _places(rng: Generator, radius: float, count: int, top: float = 0.1) -> list
         size = radius * (rng.uniform(0.65, 0.95) if index else rng.uniform(0.95, 1.2))
         margin = 0.04 + 0.75 * size
         tries = rng.uniform([margin, max(margin, top)], [1 - margin, top + 0.47], (6, 2))
-        room = [min((np.linalg.norm(at - other) for other, _ in spots), default=0) for at in tries]
+        room = [min((math.dist(at, other) for other, _ in spots), default=0) for at in tries]
         spots.append((tries[np.argmax(room)], size))
     return spots
 
@@ -140,7 +143,9 @@ def _sprig(rng: Generator, species: Species, start: np.ndarray, angle: float, re
 
 def _sepals(rng: Generator, place: np.ndarray, size: float, lean: float) -> list[Shape]:
     poses = [pose(place, size, lean + spread) for spread in (-0.8, 0.8, 0)]
-    return [s for at in poses for s in faces(leaf(rng, 0.45, 0, 0), arch(rng, 0, 0, 0, 0), at, Part.LEAF, 0.6)]
+    return [
+        s for at in poses for s in faces(leaf(rng, 0.45, 0, 0), arch(rng, 0, 0, 0, 0), at, Part.LEAF, 0.6)
+    ]
 
 
 def _blade(rng: Generator, foot: np.ndarray) -> list[Shape]:

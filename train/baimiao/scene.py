@@ -28,7 +28,9 @@ def compose(rng: Generator) -> list[Shape]:
     subject = rng.choice(list(SUBJECTS), p=list(SUBJECTS.values()))
     shapes = plant(rng, SPECIES.get(subject) or wild_species(rng))
     if rng.random() < 0.25:
-        shapes = moved(plant(rng, wild_species(rng)), MIDDLE, rng.uniform(0.25, 0.75, 2), 0.8, 0, False) + shapes
+        shapes = (
+            moved(plant(rng, wild_species(rng)), MIDDLE, rng.uniform(0.25, 0.75, 2), 0.8, 0, False) + shapes
+        )
     slant = rng.normal(0, 0.12) if rng.random() < 0.7 or subject == "lotus" else rng.uniform(-2.4, 2.4)
     shapes = moved(shapes, MIDDLE, MIDDLE, 1, slant, False)
     for draw_it, chance in ((rock, 0.17), (bird, 0.22), (butterfly, 0.08)):

@@ -85,7 +85,9 @@ def parts_and_wash(shapes: list[Shape], side: int) -> tuple[np.ndarray, np.ndarr
     return parts, wash.clip(0, 1)
 
 
-def _graded(shape: Shape, seen: np.ndarray, covered: np.ndarray, side: int, origin: tuple[int, int]) -> np.ndarray:
+def _graded(
+    shape: Shape, seen: np.ndarray, covered: np.ndarray, side: int, origin: tuple[int, int]
+) -> np.ndarray:
     """The wash on the pixels of one shape that are in view."""
 
     def distance_to(mask: np.ndarray) -> np.ndarray:
@@ -106,9 +108,13 @@ def _graded(shape: Shape, seen: np.ndarray, covered: np.ndarray, side: int, orig
     if shape.part == Part.LEAF and shape.veins:
         midrib, veins = distance_to_lines(shape.veins[:1]), distance_to_lines(shape.veins)
         along_veins = 0.4 * np.exp(-((midrib / (0.7 * girth)) ** 2)) + 0.2 * np.exp(-veins / (0.25 * girth))
-        return (0.2 + along_veins * (1 - 0.4 * outward) + 0.25 * (1 - outward) * inland + 0.3 * tucked) * shape.tone
+        return (
+            0.2 + along_veins * (1 - 0.4 * outward) + 0.25 * (1 - outward) * inland + 0.3 * tucked
+        ) * shape.tone
     if shape.part == Part.FLOWER:
-        return (0.75 * (1 - outward) ** 1.2 * (0.55 + 0.45 * inland) + 0.4 * tucked * inland**0.5) * shape.tone
+        return (
+            0.75 * (1 - outward) ** 1.2 * (0.55 + 0.45 * inland) + 0.4 * tucked * inland**0.5
+        ) * shape.tone
     if shape.part == Part.BIRD:
         return (0.85 * (1 - outward) + 0.1 * tucked) * shape.tone
     return (0.2 + 0.45 * (1 - outward) + 0.25 * tucked) * shape.tone
