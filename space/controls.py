@@ -27,7 +27,7 @@ def control(field: FieldInfo) -> Component:
     common: dict[str, Any] = {"label": field.title, "info": field.description, "value": field.default}
     low, high = marker(field, Ge), marker(field, Le)
     if takes_picture(field):
-        return picture_input(f"{field.title} (optional; wins over the preset)", 180)
+        return picture_input(f"{field.title} (optional; wins over the preset)", 220)
     if marker(field, HintWords):
         return gr.State([])
     if choices := marker(field, Choices):

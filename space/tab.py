@@ -41,6 +41,8 @@ def build_tab(tool: Tool) -> None:
     with gr.Row():
         with gr.Column(scale=2):
             picture = picture_input(tool.subject, 300, f"{tool.name}-input")
+            examples = [[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())]
+            gr.Examples(examples, picture, cache_examples=False, **GLUE)
             controls = {name: control(field) for name, field in fields.items() if Rare not in field.metadata}
             with gr.Accordion("More options", open=False):
                 controls |= {name: control(field) for name, field in fields.items() if Rare in field.metadata}
@@ -60,9 +62,11 @@ def build_tab(tool: Tool) -> None:
                     "Download", variant="primary", interactive=False, elem_id=f"{tool.name}-download"
                 )
 
-    def paint(source: str | None, suffix: str, *values: Any) -> tuple[Any, Any]:
+    def paint(source: str | None, suffix: str, *values: Any) -> Iterator[tuple[Any, Any]]:
+        # The last file no longer matches the controls, so it cannot be downloaded.
+        yield gr.skip() if source else None, gr.DownloadButton("Download", None, interactive=False)
         if source is None:
-            return None, gr.DownloadButton(value=None, interactive=False)
+            return
         options = {name: None if value == "" else value for name, value in zip(controls, values, strict=True)}
         uploads = [source, *(options[name] for name, field in fields.items() if takes_picture(field))]
         with _shown_errors(uploads), TemporaryDirectory() as folder:
@@ -74,7 +78,7 @@ def build_tab(tool: Tool) -> None:
             kept = {
                 kind: download.move_resource_to_block_cache(art.save(path)) for kind, path in paths.items()
             }
-        return kept["png"], gr.DownloadButton(value=kept[suffix], interactive=True)
+        yield kept["png"], gr.DownloadButton(f"Download {suffix.upper()}", kept[suffix], interactive=True)
 
     inputs: list[Component] = [picture, file_format, *controls.values()]
 
@@ -92,12 +96,6 @@ def build_tab(tool: Tool) -> None:
             repaint(_settled(controls[name]))
     repaint(arrival)
     repaint(file_format.input)
-    gr.Examples(
-        [[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())],
-        picture,
-        cache_examples=False,
-        api_visibility="private",
-    )
 
 
 def _settled(component: Any) -> Callable[..., Any]:

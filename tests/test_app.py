@@ -36,16 +36,9 @@ def page(address):
         browser.close()
 
 
-def download_after(page, action):
-    """Does something, waits for the new painting, and downloads it."""
-    link = page.locator("#gongbi-download")
-    old = link.get_attribute("href")
-    action()
-    expect(link).not_to_have_attribute("href", old) if old else expect(
-        page.locator("a#gongbi-download")
-    ).to_be_visible()
+def download(page, kind="PNG"):
     with page.expect_download() as started:
-        link.click()
+        page.get_by_role("button", name=f"Download {kind}").click()
     return started.value
 
 
@@ -54,15 +47,19 @@ def test_upload_hint_and_download(page, painter, peony, tmp_path):
     source = tmp_path / "牡丹 01.png"
     Image.fromarray(np.dstack([np.zeros_like(peony.lines), 255 - peony.lines[..., 0]])).save(source)
 
+    picture = page.locator("#gongbi-result img")
+
     def downloaded(action):
-        return np.asarray(Image.open(download_after(page, action).path()))
+        shown = picture.get_attribute("src") if picture.count() else ""
+        action()
+        expect(picture).not_to_have_attribute("src", shown)
+        return np.asarray(Image.open(download(page).path()))
 
     first = downloaded(lambda: page.locator("#gongbi-input input[type=file]").set_input_files(source))
     assert np.array_equal(first, painter(source).image)
     recoloured = downloaded(page.get_by_label("Azurite").check)
     assert np.array_equal(recoloured, painter(source, preset="azurite").image)
 
-    picture = page.locator("#gongbi-result img")
     box = picture.bounding_box()
     side = min(box["width"], box["height"], 640)
     corner = {"x": (box["width"] - side) / 2 + 12, "y": (box["height"] + side) / 2 - 12}
@@ -70,7 +67,8 @@ def test_upload_hint_and_download(page, painter, peony, tmp_path):
     assert np.array_equal(hinted, painter(source, preset="azurite", hints=[(12, 628, "#e8b430")]).image)
     assert np.array_equal(downloaded(page.get_by_role("button", name="Undo hint").click), recoloured)
 
-    layered = download_after(page, page.get_by_label("psd").check)
+    page.get_by_label("psd", exact=True).check()
+    layered = download(page, "PSD")
     assert layered.suggested_filename == "牡丹 01-gongbi.psd"
     assert len(PSDImage.open(layered.path())) == 5
 

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
@@ -85,6 +86,9 @@ def _train(
         Run(arguments.output),
         Accelerator(),
     )
+    if accelerator.num_processes == 1 and os.environ.get("OMP_NUM_THREADS") == "1":
+        # `accelerate launch` allows one thread unless told otherwise, which would idle the other cores.
+        torch.set_num_threads(torch.cpu.get_capabilities()["num_physical_cores"])
     if not arguments.resume and (run.folder / "config.json").exists():
         raise InputError(f"{run.folder} already holds a model: add --resume, or choose another --output")
     if run.record.exists():
@@ -97,6 +101,7 @@ def _train(
     torch.manual_seed(arguments.seed)
     model = _model(model_class, recipe, str(run.folder) if run.stages else arguments.start)
     place(model, accelerator.device)
+    torch.manual_seed(arguments.seed + 1)  # Critics start alike whether the model was built or loaded.
 
     made = {name: make(model, materials) for name, make in makers.items() if name in arguments.stages}
     stages = {name: stage for name, stage in made.items() if stage is not None}

@@ -151,7 +151,7 @@ def _batches(stage: Stage, plan: Plan, first_step: int, accelerator: Accelerator
         return np.random.default_rng([plan.seed, step, accelerator.process_index])
 
     picks = (
-        chance(step).integers(len(stage), size=plan.schedule.batch_size)
+        chance(step).integers(len(stage), size=plan.schedule.batch_size).tolist()
         for step in itertools.count(first_step)
     )
     loader: DataLoader[Batch] = DataLoader(stage, batch_sampler=picks, num_workers=plan.workers)  # type: ignore[arg-type]
