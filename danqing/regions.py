@@ -52,6 +52,16 @@ def flood(seeds: np.ndarray, ink: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(inner)
 
 
+def borders(regions: np.ndarray, ink: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For each step from one region into another: the two regions, and whether there is ink at the step."""
+    flat, inked, width = regions.ravel(), ink.ravel(), regions.shape[1]
+    across = np.flatnonzero(flat[1:] != flat[:-1])
+    across = across[across % width != width - 1]
+    down = np.flatnonzero(flat[width:] != flat[:-width])
+    start, end = np.r_[across, down, across + 1, down + width], np.r_[across + 1, down + width, across, down]
+    return flat[start], flat[end], inked[start] | inked[end]
+
+
 def enlarged(regions: np.ndarray, ink: np.ndarray) -> np.ndarray:
     """The regions at the size of `ink`, with their edges fitted again to its lines."""
     if regions.shape == ink.shape:

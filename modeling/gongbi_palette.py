@@ -11,6 +11,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 STOPS = 5
+WASH_CONTRAST = 0.75  # log of the palest tone's lightness over the deepest's
 LUMA = (0.299, 0.587, 0.114)
 
 
@@ -32,7 +33,7 @@ PIGMENTS = {
     Part.LEAF: ["#BCC88E", "#8FAD79", "#628E6B", "#3F6B5C", "#28484C"],
     Part.HEART: ["#F4E6A0", "#E2CF6A", "#B5B552", "#7C9148"],
     Part.BRANCH: ["#CDB592", "#A8835C", "#7A5B40", "#46392F"],
-    Part.BIRD: ["#F7F2E6", "#E3CCA2", "#B9854E", "#765238", "#35343C"],
+    Part.BIRD: ["#FDFAF2", "#F1E3C2", "#C9A57A", "#7C6A62", "#333A4A"],
     Part.ROCK: ["#DDD2B4", "#B4B9A2", "#82A095", "#527680", "#35495A"],
 }
 
@@ -92,11 +93,13 @@ def read_palette(pictures: Tensor, parts: Tensor) -> Tensor:
         pixels, shares = picture[:, ::2, ::2].flatten(1).T, shares[:, ::2, ::2].flatten(1)
         bare = shares[Part.GROUND] >= shares[Part.GROUND].max() / 2
         palette[Part.GROUND] = ground = pixels[bare].median(0).values
-        painted = (pixels - ground).norm(dim=1) > 0.05
+        from_ground = (pixels - ground).norm(dim=1)
         for part in (Part.FLOWER, Part.LEAF):
             sure = shares[part] > max(0.3, 0.7 * float(shares[part].max()))
-            if (sure & painted).float().mean() > 0.001:
-                palette[part] = _ramp_of(pixels[sure & painted])
+            sure &= from_ground > 0.05
+            if sure.float().mean() > 0.001:
+                # Pixels much nearer the ground than the rest are mostly ground, seen between small petals.
+                palette[part] = _ramp_of(pixels[sure & (from_ground > 0.5 * from_ground[sure].median())])
     return palettes.to(pictures.dtype)
 
 
@@ -106,7 +109,15 @@ def _ramp_of(pixels: Tensor) -> Tensor:
     ordered = pixels[lightness(pixels).argsort(descending=True, stable=True)]
     bands = [(0.01, 0.08), (0.15, 0.3), (0.4, 0.55), (0.65, 0.8), (0.82, 0.94)]
     count = len(ordered)
-    return torch.stack([ordered[int(a * count) : int(b * count) + 1].median(0).values for a, b in bands])
+    tones = torch.stack([ordered[int(a * count) : int(b * count) + 1].median(0).values for a, b in bands])
+    # Age and scanning flatten a painting. Its tones are spread about the middle one, so that washes show.
+    tones, middle = tones.clamp(min=0.02), tones[STOPS // 2].clamp(min=0.02)
+    contrast = (lightness(tones[0]) / lightness(tones[-1])).log().clamp(min=1e-3)
+    extra = (WASH_CONTRAST / contrast).clamp(1, 2.2) - 1
+    paler = (lightness(tones) / lightness(middle))[:, None]
+    # More coats deepen the hue as well; thinner ones only lighten it.
+    spread = tones * torch.where(paler > 1, paler, tones / middle) ** extra
+    return spread / spread.amax(1, keepdim=True).clamp(min=1)
 
 
 def _of_main_hue(pixels: Tensor) -> Tensor:
