@@ -27,6 +27,9 @@ def on_white(picture: Picture) -> np.ndarray:
     survey = cv2.resize(rgb, (SURVEY_SIDE, SURVEY_SIDE), interpolation=cv2.INTER_NEAREST)
     if (survey.min(2) == 255).mean() > 0.4:
         return rgb
+    usual, brightest = np.percentile(survey.max(2), [70, 99.5])
+    if usual < 70 and brightest > usual + 90:  # light lines on a dark page
+        return on_white(Picture(255 - rgb))
     paper = _paper(survey)
     # The paper's grain lies on both sides of its mean and ink only below, so the bright side measures it.
     ratio = survey.mean(2) / paper.mean(2).clip(1)
@@ -40,6 +43,19 @@ def _paper(survey: np.ndarray) -> np.ndarray:
     blank = cv2.morphologyEx(cv2.medianBlur(survey, 3), cv2.MORPH_CLOSE, np.ones((17, 17)))
     darkest_shadow = 0.45 * np.percentile(blank, 90, (0, 1))  # anything darker is a solid black
     return cv2.GaussianBlur(np.maximum(blank, darkest_shadow).astype(np.uint8), (0, 0), 2)
+
+
+def without_seals(lines: np.ndarray) -> np.ndarray:
+    """Red paste is no outline, unless the drawing itself is in red."""
+    red, green, blue = cv2.split(lines)
+    paste = cv2.subtract(red, cv2.max(green, blue)) > 30
+    if not paste.any():
+        return lines
+    seals = cv2.dilate(paste.view(np.uint8), np.ones((5, 5), np.uint8))
+    inked = green < 200
+    if np.count_nonzero(inked & (seals == 0)) < 0.3 * np.count_nonzero(inked):
+        return lines
+    return cv2.max(lines, cv2.merge([seals * np.uint8(255)] * 3))
 
 
 def darkest_channel(lines: np.ndarray) -> np.ndarray:

@@ -53,6 +53,17 @@ def test_a_photo_in_uneven_light_comes_clean(peony):
     assert (cleaned[peony.lines == 255] > 250).mean() > 0.98
 
 
+def test_light_lines_on_black_are_turned_round(peony):
+    assert (lineart.on_white(read_picture(255 - peony.lines)) == peony.lines).all()
+
+
+def test_a_seal_is_no_outline_but_a_red_drawing_is(peony):
+    sealed = cv2.rectangle(peony.lines.copy(), (5, 5), (40, 40), (190, 45, 40), 3)
+    assert (lineart.without_seals(sealed) == peony.lines).all()
+    sanguine = np.maximum(peony.lines, np.uint8([170, 50, 40]))
+    assert (lineart.without_seals(sanguine) == sanguine).all()
+
+
 def test_the_ink_layer_gives_any_lines_back_on_white():
     lines = np.random.default_rng(0).integers(0, 256, (50, 50, 3), np.uint8)
     layer = lineart.ink_layer(lines) / 255

@@ -89,10 +89,11 @@ class GongbiPainter(Painter[GongbiOptions]):
 
     def _read_drawing(self, picture: Picture) -> Drawing:
         lines = lineart.on_white(picture)
-        pixels = self._tensor(lineart.firmed(self._working(lines)))
+        outlines = lineart.without_seals(lines)
+        pixels = self._tensor(lineart.firmed(self._working(outlines)))
         ink_layer = lineart.ink_layer(lines)
         ink_layer.setflags(write=False)  # Every artwork of this drawing shares it.
-        return Drawing(ink_layer, 255 - ink_layer[..., 3], pixels, self.model.read(pixels))
+        return Drawing(ink_layer, lineart.darkest_channel(outlines), pixels, self.model.read(pixels))
 
     def _read_look(self, source: Picture | str) -> Look:
         if isinstance(source, str):

@@ -14,7 +14,7 @@ Dot = tuple[float, float, float]
 
 def stamen_dots(rng: Generator, heart: np.ndarray, shape: tuple[int, ...]) -> list[Dot]:
     """`(x, y, radius)` in the pixels of `shape`, from the heart's probability at working size."""
-    count, spots, stats, _ = cv2.connectedComponentsWithStats((cv2.blur(heart, (5, 5)) > 0.3).view(np.uint8))
+    count, spots, stats, _ = cv2.connectedComponentsWithStats((cv2.blur(heart, (5, 5)) > 0.22).view(np.uint8))
     zoom = np.divide(shape[1::-1], heart.shape[::-1])
     dots: list[Dot] = []
     for spot in range(1, count):
