@@ -11,13 +11,13 @@ data:
 
 stages:
   segmenter:
-    steps: 14000
+    steps: 8700
     batch_size: 8
     learning_rate: 0.002
     weight_decay: 0.05
     losses: {parts: 1, wash: 3}
   generator:
-    steps: 2500
+    steps: 1540
     batch_size: 4
     learning_rate: 0.001
     betas: [0.5, 0.99]
