@@ -11,7 +11,8 @@ SURE_OF_PAINT, SURE_OF_CHANGE = 0.6, 0.85
 SMALLEST_FIND, SMALLEST_CHANGE = 3e-5, 8e-4
 # How much of a stray's border with its host's part has to be drawn.
 DRAWN_FIND, DRAWN_CHANGE = 0.35, 0.5
-GROUND_MAJORITY = 0.45
+GROUND_MAJORITY = 0.35  # under a half, since training favours the rarer, painted parts
+OPEN_BORDER_PULL = 1 / 50  # votes, as a share of the side, for each pixel of undrawn border
 
 
 def snap(regions: np.ndarray, ink: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -42,9 +43,14 @@ def _vote(regions: np.ndarray, ink: np.ndarray, guess: np.ndarray) -> np.ndarray
     is_heart = votes[:, Part.HEART] > votes[:, Part.FLOWER]
     votes[:, Part.FLOWER] += votes[:, Part.HEART]
     votes[:, Part.HEART] = 0
+    is_ground, parts = votes[:, Part.GROUND] >= GROUND_MAJORITY * votes.sum(1), 1 + votes[:, 1:].argmax(1)
+    # A scrap that only the gap setting parts from a larger painted region takes that region's side.
+    here, there, drawn = borders(regions, ink)
+    pulled = ~drawn & ~is_ground[there] & (votes.sum(1)[here] < votes.sum(1)[there])
+    np.add.at(votes, (here[pulled], parts[there[pulled]]), round(OPEN_BORDER_PULL * regions.size**0.5))
     parts = 1 + votes[:, 1:].argmax(1)
     parts[(parts == Part.FLOWER) & is_heart] = Part.HEART
-    parts[votes[:, Part.GROUND] >= GROUND_MAJORITY * votes.sum(1)] = Part.GROUND
+    parts[is_ground] = Part.GROUND
     return parts.astype(np.uint8)
 
 
