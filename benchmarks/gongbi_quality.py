@@ -22,6 +22,7 @@ DRAWINGS, SIDE, SEED = 100, 512, 1000
 @torch.inference_mode()
 def main(source: str = "gongbi") -> None:
     painter, model, palette = danqing.load(source), load_model(source), mix_palette()
+    assert isinstance(model, danqing.GongbiModel)
     flat_colours = palette.amax(1).numpy() * 255
     confusion, wash_errors = np.zeros((len(Part), len(Part))), defaultdict(list)
     for index in range(DRAWINGS):
@@ -35,6 +36,7 @@ def main(source: str = "gongbi") -> None:
 
         lines, painted = to_tensor(scene.lines)[None], clear & (scene.parts != Part.GROUND)
         reading = model.read(lines)
+        assert reading.draft is not None
         washes = {
             "an even wash": torch.full_like(reading.draft, float(np.median(scene.wash[painted]))),
             "the segmenter's draft": reading.draft.sigmoid(),
