@@ -62,14 +62,19 @@ def borders(regions: np.ndarray, ink: np.ndarray) -> tuple[np.ndarray, np.ndarra
     return flat[start], flat[end], inked[start] | inked[end]
 
 
+def inland(regions: np.ndarray, margin: int) -> np.ndarray:
+    """The pixels with no other region within `margin` of them."""
+    values, around = regions.astype(np.float32), np.ones((2 * margin + 1,) * 2, np.uint8)
+    return cv2.dilate(values, around) == cv2.erode(values, around)
+
+
 def enlarged(regions: np.ndarray, ink: np.ndarray) -> np.ndarray:
     """The regions at the size of `ink`, with their edges fitted again to its lines."""
     if regions.shape == ink.shape:
         return regions
-    values, around = regions.astype(np.float32), np.ones((3, 3))
-    inland = regions * (cv2.dilate(values, around) == cv2.erode(values, around))
-    slivers = np.bincount(inland.ravel(), minlength=regions.max() + 1) == 0
-    seeds = np.where(slivers[regions], regions, inland)
+    cores = regions * inland(regions, 1)
+    slivers = np.bincount(cores.ravel(), minlength=regions.max() + 1) == 0
+    seeds = np.where(slivers[regions], regions, cores)
     seeds = cv2.resize(seeds, ink.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     return flood(seeds, ink)
 

@@ -1,6 +1,7 @@
 """分染 at full size: the generator's wash, drawn smooth within each region and stopped at its lines."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.ndimage import find_objects
 
 from danqing.lineart import resize
 from danqing.modeling.gongbi_palette import Part
+from danqing.regions import inland
 
 SMALLEST_GRADED = 40  # pixels of a region's box, at search size
 OPEN_GROUND = 0.08  # share of the page above which bare ground is no missed petal
@@ -25,7 +27,7 @@ class Layout:
     full_regions: np.ndarray
     parts: np.ndarray  # of each region
 
-    @property
+    @cached_property
     def open_ground(self) -> np.ndarray:
         areas = np.bincount(self.regions[::4, ::4].ravel(), minlength=len(self.parts))
         return (self.parts == Part.GROUND) & (areas > OPEN_GROUND * areas.sum())
@@ -73,10 +75,7 @@ def _drawn_out(wash: np.ndarray, weights: np.ndarray, blur: float) -> np.ndarray
 
 def _water_lines(layout: Layout, blur: float) -> np.ndarray:
     """uint8, high beside long strokes with one region on both sides: veins, not outlines or hatching."""
-    side = 2 * round(1.5 * blur) + 1
-    around = np.ones((side, side), np.uint8)
-    names = layout.regions.astype(np.uint16)
-    veins = (cv2.dilate(names, around) == cv2.erode(names, around)) & (layout.room == 0)
+    veins = inland(layout.regions, round(1.5 * blur)) & (layout.room == 0)
     _, strokes, stats, _ = cv2.connectedComponentsWithStats(veins.view(np.uint8))
     is_long = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(1) > SHORTEST_VEIN * veins.size**0.5
     is_long[0] = False
