@@ -13,10 +13,19 @@ from danqing.errors import InputError
 from danqing.tools import weights
 
 if TYPE_CHECKING:
-    from danqing.modeling import GongbiConfig, GongbiModel
+    from danqing.modeling import GongbiConfig, GongbiModel, PapercutConfig, PapercutModel
     from danqing.painter import Painter
 
-__all__ = ["Artwork", "GongbiConfig", "GongbiModel", "InputError", "load", "weights"]
+__all__ = [
+    "Artwork",
+    "GongbiConfig",
+    "GongbiModel",
+    "InputError",
+    "PapercutConfig",
+    "PapercutModel",
+    "load",
+    "weights",
+]
 
 
 def load(source: str | os.PathLike[str], device: str = "cpu") -> "Painter[Any]":

@@ -1,5 +1,7 @@
 """Lifts a drawing's ink off its paper, however the page was lit or scanned."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -9,9 +11,9 @@ SURVEY_SIDE = 192
 LEVELS = np.arange(256)
 
 
-def resize(picture: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+def resize(picture: np.ndarray, shape: Sequence[int]) -> np.ndarray:
     """To `shape`, which is (height, width): averaged when shrinking, interpolated when growing."""
-    if picture.shape[:2] == shape[:2]:
+    if picture.shape[:2] == tuple(shape[:2]):
         return picture
     shrinking = shape[0] * shape[1] < picture.shape[0] * picture.shape[1]
     return cv2.resize(

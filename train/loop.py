@@ -77,6 +77,7 @@ def train(model: PreTrainedModel, stage: Stage, plan: Plan, run: Run) -> None:
         log_with=None if plan.tracker == "none" else plan.tracker, project_dir=run.folder / "logs"
     )
     model.requires_grad_(False).eval()
+    stage.begin()
     learner = Learner(accelerator, stage.network, plan.schedule)
     critic = None if stage.critic is None else Learner(accelerator, stage.critic, plan.schedule)
     average = EMAModel(stage.network.parameters(), decay=plan.schedule.ema_decay)

@@ -1,6 +1,7 @@
 """Training pictures, from folders and Hub data sets."""
 
 import glob
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
@@ -32,6 +33,26 @@ class Pictures:
         if stored is None:
             return None
         return read_picture(Image.open(BytesIO(stored["bytes"])) if stored["bytes"] else stored["path"]).rgb
+
+    def has(self, index: int, column: str) -> bool:
+        table, row = self.rows[index]
+        return table[row].get(column) is not None
+
+    def landmarks(self, index: int) -> np.ndarray | None:
+        """`(points, 2)` x and y, from a `landmarks` column or the `landmarks.npz` beside the picture."""
+        table, row = self.rows[index]
+        stored = table[row]
+        if stored.get("landmarks") is not None:
+            return np.array(stored["landmarks"], float)
+        path = Path(stored["image"]["path"] or "")
+        points = _landmark_file(path.parent).get(path.stem)
+        return None if points is None else points.astype(float)
+
+
+@cache
+def _landmark_file(folder: Path) -> dict[str, np.ndarray]:
+    file = folder / "landmarks.npz"
+    return dict(np.load(file)) if file.exists() else {}
 
 
 def _load(source: str, split: str) -> datasets.Dataset:

@@ -37,6 +37,9 @@ class Stage(ABC):
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
         """Call the `network` passed in, which is wrapped for distribution, and not `self.network`."""
 
+    def begin(self) -> None:  # noqa: B027
+        """Called once the earlier stages have been trained."""
+
     def verdict_loss(self, logits: Tensor, real: bool) -> Tensor:
         """How far the critic's logits are from saying `real`."""
         return F.softplus(-logits.float() if real else logits.float()).mean()

@@ -9,8 +9,9 @@ from numpy.random import Generator
 from scipy.ndimage import uniform_filter1d
 from scipy.spatial.transform import Rotation
 
+from danqing.curves import curve, heading, turned
 from danqing.modeling.gongbi_palette import Part
-from danqing.train.baimiao.geometry import Shape, curve, heading, turned, wobble
+from danqing.train.baimiao.geometry import Shape, wobble
 
 RIM_POINTS, RASTER = 161, 240
 EVERY_POINT = cv2.CHAIN_APPROX_NONE

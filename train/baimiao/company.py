@@ -7,8 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from danqing.curves import curve, ellipse, heading, ribbon
 from danqing.modeling.gongbi_palette import Part
-from danqing.train.baimiao.geometry import Shape, curve, ellipse, heading, moved, ribbon, wobble
+from danqing.train.baimiao.geometry import Shape, moved, wobble
 
 # A perched songbird facing right, one body length long: crown, nape, back, rump, belly, breast, chin.
 BODY = [(0.42, -0.44), (0.27, -0.4), (0.15, -0.25), (-0.12, -0.1), (-0.46, 0.15), (-0.42, 0.24)]

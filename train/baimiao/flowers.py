@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
+from danqing.curves import ellipse, heading
 from danqing.modeling.gongbi_palette import Part
 from danqing.train.baimiao.blades import Pose, arch, faces, petal
-from danqing.train.baimiao.geometry import Shape, ellipse, heading
+from danqing.train.baimiao.geometry import Shape
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from danqing.curves import angle_of, curve, ellipse, heading, ribbon
 from danqing.modeling.gongbi_palette import Part
 from danqing.train.baimiao.blades import arch, bowl, faces, leaf, lobed_leaf, pose, round_leaf
 from danqing.train.baimiao.flowers import Bloom, bud_of, flower, wild_bloom
-from danqing.train.baimiao.geometry import Shape, angle_of, curve, ellipse, heading, ribbon, wobble
+from danqing.train.baimiao.geometry import Shape, wobble
 
 
 @dataclass(frozen=True)

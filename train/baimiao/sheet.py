@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from danqing.curves import ribbon
 from danqing.modeling.gongbi_palette import Part
-from danqing.train.baimiao.geometry import Shape, ribbon, wobble
+from danqing.train.baimiao.geometry import Shape, wobble
 
 SUBPIXEL_BITS = 4
 Box = tuple[slice, slice]

@@ -1,0 +1,172 @@
+"""Square training views: people placed at chosen sizes, on their own ground or in another photo."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from pydantic import NonNegativeInt, PositiveInt
+
+from danqing.errors import InputError, checked
+from danqing.lineart import resize
+from danqing.masks import blurred
+from danqing.modeling.configuration_papercut import MAP_STRIDE, MAPS
+from danqing.papercut.faces import Face
+from danqing.train.cache import cached
+from danqing.train.command import Materials
+from danqing.train.jianzhi.design import draw_design
+from danqing.train.jianzhi.mesh import Mesh
+from danqing.train.labels import PORTRAIT, SCENE
+from danqing.train.recipe import Settings
+from danqing.train.snapshots import degraded
+
+DRAWING_SIDE = 896
+LAYERS = (*MAPS, "paper")
+View = Mapping[str, np.ndarray]
+
+
+class ViewSettings(Settings):
+    side: PositiveInt  # of a view; a multiple of 16
+    crop: PositiveInt  # of the part that PC-Unet trains on; likewise
+    near_views: PositiveInt  # of each portrait or pair, at about the model's eye distance
+    far_views: NonNegativeInt  # of each portrait, at any size; for the finder alone
+    scene_views: NonNegativeInt  # of each photo without landmarks or design; likewise
+
+
+@dataclass(frozen=True)
+class Sitter:
+    rgb: np.ndarray
+    layers: np.ndarray  # (H, W, LAYERS) uint8
+    face: Face
+
+
+class Views:
+    """Each view holds "rgb", "paper", and "maps" at a quarter of the size, all uint8."""
+
+    def __init__(
+        self, materials: Materials, eye_distance: int, face_in: Callable[[np.ndarray], Face]
+    ) -> None:
+        self.materials, self.pictures = materials, materials.pictures
+        self.settings = checked(ViewSettings, materials.settings, "data")
+        if self.settings.side % 16 or self.settings.crop % 16 or self.settings.crop > self.settings.side:
+            raise InputError("data: side and crop must be multiples of 16, and crop no more than side")
+        self.eye_distance, self.face_in = eye_distance, face_in
+        rows = range(len(self.pictures))
+        self.pairs = [row for row in rows if self.pictures.has(row, "design")]
+        masked = [row for row in rows if self.pictures.has(row, "mask") and row not in self.pairs]
+        self.portraits = [row for row in masked if self.pictures.landmarks(row) is not None]
+        self.scenes = sorted(set(rows) - {*self.pairs, *masked})
+        if not self.pairs and not self.portraits:
+            raise InputError("no picture has a design, or a mask and landmarks, to learn from")
+
+    def view(self, kind: str, row: int, number: int) -> View:
+        seed = [self.materials.seed, row, number, len(kind)]
+        make = {"near": self._near, "far": self._far, "scene": self._scene}[kind]
+
+        def finished() -> dict[str, np.ndarray]:
+            rng = np.random.default_rng(seed)
+            rgb, layers = make(rng, row)
+            maps = resize(layers[..., :-1], [self.settings.side // MAP_STRIDE] * 2)
+            return {"rgb": degraded(rng, rgb), "maps": maps, "paper": layers[..., -1]}
+
+        key = (self.pictures.fingerprint, self.settings.side, self.eye_distance, seed)
+        return cached(self.materials.cache / "views", key, finished, compress=False)
+
+    def sitter(self, row: int, mirror: bool = False) -> Sitter:
+        photo, design = self._read(row), self.pictures.read(row, "design")
+        scale = DRAWING_SIDE / max(photo.shape[:2])
+        shape, way = tuple(round(side * scale) for side in photo.shape[:2]), -1 if mirror else 1
+        rgb = np.ascontiguousarray(resize(photo, shape)[:, ::way])
+        layers = np.zeros((*shape, len(LAYERS)), np.uint8)
+        if design is not None:  # Paper is red or black, on white or nothing.
+            layers[..., -1] = 255 * (resize(design.min(2), shape)[:, ::way] < 128)
+            return Sitter(rgb, layers, self.face_in(rgb))
+        landmarks = self.pictures.landmarks(row)
+        if landmarks is None or landmarks.shape != (478, 2):
+            raise InputError(f"picture {row}: landmarks must be the face mesh's 478 points, as x and y")
+        points = landmarks * scale * [way, 1] + [mirror * shape[1], 0]
+
+        def draw() -> dict[str, np.ndarray]:
+            key = (self.pictures.fingerprint, row)
+            labels = cached(self.materials.cache / "labels", key, lambda: PORTRAIT(photo))
+            mask = resize(self._read(row, "mask")[..., 0], shape)[:, ::way] > 127
+            drawn = draw_design(rgb, mask, points, {name: grid[:, ::way] for name, grid in labels.items()})
+            return {"bits": np.packbits(np.dstack([drawn[name] for name in LAYERS[1:]]))}
+
+        bits = cached(self.materials.cache / "designs", (self.pictures.fingerprint, row, mirror), draw)[
+            "bits"
+        ]
+        layers[..., 1:] = 255 * np.unpackbits(bits, count=layers[..., 1:].size).reshape(*shape, -1)
+        mesh = Mesh(points)
+        return Sitter(rgb, layers, Face(mesh.centre, mesh.unit))
+
+    def _read(self, row: int, column: str = "image") -> np.ndarray:
+        picture = self.pictures.read(row, column)
+        assert picture is not None
+        return picture
+
+    def _placed(self, rng: Generator, row: int, unit: float, spot: np.ndarray, cut_out: bool) -> np.ndarray:
+        """RGB and layers in one array, with the face at about `spot`, given as shares of the side."""
+        sitter, side = self.sitter(row, rng.random() < 0.5), self.settings.side
+        scale = unit / sitter.face.unit
+        shape = [max(2, round(length * scale)) for length in sitter.rgb.shape[:2]]
+        stack = np.dstack(
+            [resize(sitter.rgb, shape), *(resize(part, shape) for part in cv2.split(sitter.layers))]
+        )
+        centre = sitter.face.centre * scale
+        # A bust ends at the picture's foot, which is kept out of the view where it can be.
+        target = spot * side
+        target[1] = min(max(target[1], side - (shape[0] - centre[1]) + 6), max(target[1], 0.7 * side))
+        matrix = cv2.getRotationMatrix2D(tuple(centre), rng.normal(0, 7 if rng.random() < 0.85 else 20), 1)
+        matrix[:, 2] += target - centre
+        border = cv2.BORDER_CONSTANT if cut_out else cv2.BORDER_REPLICATE
+        return np.dstack(
+            [cv2.warpAffine(part, matrix, (side, side), borderMode=border) for part in cv2.split(stack)]
+        )
+
+    def _gathering(self, rng: Generator, row: int, unit: float, spot: np.ndarray) -> tuple[np.ndarray, ...]:
+        in_scene = row in self.portraits and bool(self.scenes) and (unit < 40 or rng.random() < 0.35)
+        if in_scene:
+            rgb = self._window(rng, self._read(rng.choice(self.scenes)))
+            rgb = cv2.GaussianBlur(rgb, (0, 0), rng.choice([0.1, 0.1, 1.5]))
+            view = np.dstack([rgb, np.zeros((*rgb.shape[:2], len(LAYERS)), np.uint8)])
+        else:
+            view = self._placed(rng, row, unit, spot, cut_out=False)
+        people = [(row, unit, spot)] * in_scene
+        if row in self.portraits and rng.random() < 0.25:
+            beside = np.array([np.sign(0.5 - spot[0]) * rng.uniform(2.5, 3.6), rng.normal(0, 0.5)])
+            other = (
+                rng.choice(self.portraits),
+                unit * rng.uniform(0.8, 1.15),
+                spot + beside * unit / len(view),
+            )
+            people.insert(rng.integers(2), other)
+        for person in people:
+            placed = self._placed(rng, *person, cut_out=True)
+            cover = blurred(placed[..., 3 + MAPS.index("person")] / 255, 0.7)[..., None]
+            view = np.rint(view * (1 - cover) + placed * cover).astype(np.uint8)
+        return view[..., :3], np.ascontiguousarray(view[..., 3:])
+
+    def _near(self, rng: Generator, row: int) -> tuple[np.ndarray, ...]:
+        unit = self.eye_distance * np.exp(rng.uniform(-0.42, 0.25))
+        return self._gathering(rng, row, unit, rng.uniform((0.25, 0.3), (0.75, 0.6)))
+
+    def _far(self, rng: Generator, row: int) -> tuple[np.ndarray, ...]:
+        unit = self.settings.side * np.exp(rng.uniform(np.log(1 / 50), np.log(1 / 2.2)))
+        return self._gathering(rng, row, unit, rng.uniform(0.15, 0.85, 2))
+
+    def _window(self, rng: Generator, picture: np.ndarray) -> np.ndarray:
+        size = max(1, int(min(picture.shape[:2]) * rng.uniform(0.7, 1)))
+        top, left = (rng.integers(length - size + 1) for length in picture.shape[:2])
+        window = picture[top : top + size, left : left + size][:, :: rng.choice([1, -1])]
+        return resize(np.ascontiguousarray(window), [self.settings.side] * 2)
+
+    def _scene(self, rng: Generator, row: int) -> tuple[np.ndarray, ...]:
+        photo = self._read(row)
+        labels = cached(
+            self.materials.cache / "labels", (self.pictures.fingerprint, row), lambda: SCENE(photo)
+        )
+        thing = resize(blurred(labels["subject"], 0.7) * 255, photo.shape).astype(np.uint8)
+        window = self._window(rng, np.dstack([photo, thing]))
+        return window[..., :3], np.pad(window[..., 3:], ((0, 0), (0, 0), (0, len(LAYERS) - 1)))
