@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import cv2
 import numpy as np
@@ -21,6 +21,7 @@ FLAT_FORMATS: dict[str, dict[str, Any]] = {
 }
 FLAT_FORMATS |= {".jpeg": FLAT_FORMATS[".jpg"], ".tiff": FLAT_FORMATS[".tif"]}
 SUFFIXES = (*FLAT_FORMATS, ".psd")
+CUT_SUFFIXES = (".svg", ".dxf", ".pdf")
 LONGEST_SIDE = {".webp": 16383, ".psd": 30000, ".jpg": 65500, ".jpeg": 65500}
 
 
@@ -31,11 +32,29 @@ class Layer:
     multiply: bool = False  # Such a layer is opaque over paint and clear white elsewhere.
 
 
-@dataclass(frozen=True)
 class Artwork:
-    layers: tuple[Layer, ...]  # from the bottom up
-    dpi: tuple[float, float] | None = None
-    inputs: tuple[Path, ...] = ()  # files that `save` must not replace
+    suffixes: ClassVar[tuple[str, ...]] = SUFFIXES
+
+    def __init__(
+        self,
+        layers: tuple[Layer, ...],
+        dpi: tuple[float, float] | None = None,
+        inputs: tuple[Path, ...] = (),
+        notes: tuple[str, ...] = (),
+    ) -> None:
+        self._layers, self.dpi = layers, dpi
+        self.inputs = inputs  # files that `save` must not replace
+        self.notes = notes  # what the user should know about how the input was read
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        """From the bottom up."""
+        return self._layers
+
+    @property
+    def report(self) -> str:
+        """What the app and the command line say beside the result."""
+        return " ".join(self.notes)
 
     @cached_property
     def image(self) -> Image.Image:
@@ -53,9 +72,9 @@ class Artwork:
         """Writes the format that the suffix names, with the input's DPI and none of its other metadata."""
         path = Path(path)
         suffix = path.suffix.lower()
-        if suffix not in SUFFIXES:
-            raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
-        if max(self.image.size) > LONGEST_SIDE.get(suffix, 2**31):
+        if suffix not in self.suffixes:
+            raise InputError(f"{path}: the name must end in one of {', '.join(self.suffixes)}")
+        if suffix in LONGEST_SIDE and max(self.image.size) > LONGEST_SIDE[suffix]:
             raise InputError(
                 f"{path}: this format stops at {LONGEST_SIDE[suffix]} pixels a side; use .png or .tif"
             )

@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from tqdm import tqdm
 
 import danqing
-from danqing import artwork, pictures
+from danqing import pictures
 from danqing.errors import InputError, checked
 from danqing.options import Choices, HintWords, marker
 from danqing.tools import TOOLS, Tool
@@ -36,8 +36,8 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="danqing", description="Chinese painting tools.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("app", help="Start the app in the browser.")
-    formats = [suffix[1:] for suffix in artwork.SUFFIXES]
     for tool in TOOLS.values():
+        formats = [suffix[1:] for suffix in tool.suffixes]
         command = commands.add_parser(tool.name, help=tool.summary, description=tool.summary)
         command.add_argument(
             "inputs", nargs="+", type=Path, metavar="IN", help="Pictures, or folders of them."
@@ -71,13 +71,13 @@ def _pictures_in(path: Path) -> list[Path]:
     return sorted(found)
 
 
-def _destinations(sources: list[Path], output: Path, suffix: str) -> list[Path]:
-    if output.suffix.lower() in artwork.SUFFIXES and not output.is_dir():
+def _destinations(tool: Tool, sources: list[Path], output: Path, suffix: str) -> list[Path]:
+    if output.suffix.lower() in tool.suffixes and not output.is_dir():
         if len(sources) > 1:
             raise InputError(f"{output}: {len(sources)} pictures need a folder, not one file")
         return [output]
     if len(sources) == 1 and output.suffix[1:].isalpha() and not output.is_dir():
-        raise InputError(f"{output}: the name must end in one of {', '.join(artwork.SUFFIXES)}")
+        raise InputError(f"{output}: the name must end in one of {', '.join(tool.suffixes)}")
     taken: dict[str, Path] = {}  # by folded name, since some file systems ignore case
     for source in sources:
         name, number = f"{source.stem}.{suffix}", 1
@@ -93,7 +93,7 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
     given: dict[str, Any] = {name: getattr(arguments, name) for name in tool.options.model_fields}
     options = dict(checked(tool.options, {k: v for k, v in given.items() if v is not None}, "options"))
     sources = [file for path in arguments.inputs for file in _pictures_in(path)]
-    destinations = _destinations(sources, arguments.output, arguments.format)
+    destinations = _destinations(tool, sources, arguments.output, arguments.format)
     originals = {(stat.st_dev, stat.st_ino) for stat in (path.stat() for path in sources if path.exists())}
     for path in destinations:
         if path.exists() and (path.stat().st_dev, path.stat().st_ino) in originals:
@@ -103,7 +103,10 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
         list(zip(sources, destinations, strict=True)), disable=len(sources) == 1 or None
     ):
         try:
-            painter(source, **options).save(destination)
+            art = painter(source, **options)
+            art.save(destination)
+            if art.report:
+                tqdm.write(f"{destination}: {art.report}")
         except InputError as error:
             tqdm.write(str(error) if str(source) in str(error) else f"{source}: {error}", sys.stderr)
             failures += 1

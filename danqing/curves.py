@@ -40,3 +40,16 @@ def ribbon(spine: np.ndarray, half_widths: ArrayLike) -> np.ndarray:
     """The outline of a band along `spine`."""
     offsets = normals(spine) * np.reshape(half_widths, (-1, 1))
     return np.vstack([spine + offsets, (spine - offsets)[::-1]])
+
+
+def along(line: np.ndarray) -> np.ndarray:
+    """The length of the line up to each of its points."""
+    steps = line[1:] - line[:-1]
+    return np.concatenate([[0], np.hypot(steps[:, 0], steps[:, 1]).cumsum()])
+
+
+def resampled(line: np.ndarray, spacing: float, least: int = 2) -> np.ndarray:
+    """The same line from end to end, in equal steps of at most `spacing`."""
+    marks = along(line)
+    stops = np.linspace(0, marks[-1], max(least, int(marks[-1] / spacing) + 2))
+    return np.stack([np.interp(stops, marks, axis) for axis in line.T], 1)

@@ -19,6 +19,7 @@ from danqing.pictures import Picture, read_picture
 
 MAX_HINTS = 1000
 TRANSPARENT = "transparent"
+HEX_COLOUR = re.compile("#[0-9a-f]{6}")
 Hint = tuple[float, float, str]
 
 
@@ -50,6 +51,15 @@ class Choices(_Checked):
         return name
 
 
+class Colour(_Checked):
+    """Marks an option that takes `#rrggbb`."""
+
+    def _check(self, colour: str) -> str:
+        if not HEX_COLOUR.fullmatch(colour := colour.strip().lower()):
+            raise ValueError(f"{colour!r} is not #rrggbb")
+        return colour
+
+
 class HintWords(_Checked):
     """Marks a list of hints, and names the values that it takes beside `#rrggbb`."""
 
@@ -59,7 +69,7 @@ class HintWords(_Checked):
     def _check(self, hints: list[Hint]) -> list[Hint]:
         hints = [(x, y, value.strip().lower()) for x, y, value in hints]
         for _, _, value in hints:
-            if value not in self.words and not re.fullmatch("#[0-9a-f]{6}", value):
+            if value not in self.words and not HEX_COLOUR.fullmatch(value):
                 raise ValueError(f"{value!r} is not #rrggbb or one of {', '.join(self.words)}")
         return hints
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from danqing.artwork import CUT_SUFFIXES, SUFFIXES
 from danqing.errors import InputError
 from danqing.gongbi.options import GongbiOptions
 from danqing.options import Options
+from danqing.papercut.options import PapercutOptions
 
 if TYPE_CHECKING:
     from danqing.painter import Painter
@@ -21,6 +23,11 @@ class Tool:
     subject: str  # what its input is called
     options: type[Options]
     painter: str  # named, not imported, so that `danqing --help` needs no torch
+    cuts: bool = False  # Its results can also be saved as outlines.
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        return SUFFIXES + CUT_SUFFIXES * self.cuts
 
     @property
     def model_type(self) -> str:
@@ -40,6 +47,15 @@ TOOLS = {
             "Line drawing",
             GongbiOptions,
             "danqing.gongbi.painter:GongbiPainter",
+        ),
+        Tool(
+            "papercut",
+            "剪纸 Papercut",
+            "Turn a portrait into one piece of paper that a knife, a laser or a Cricut can cut.",
+            "Photo",
+            PapercutOptions,
+            "danqing.papercut.painter:PapercutPainter",
+            cuts=True,
         ),
     ]
 }

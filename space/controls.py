@@ -7,7 +7,7 @@ from annotated_types import Ge, Le
 from gradio.components import Component
 from pydantic.fields import FieldInfo
 
-from danqing.options import Choices, HintWords, marker, takes_picture
+from danqing.options import Choices, Colour, HintWords, marker, takes_picture
 
 
 def picture_input(label: str | None, height: int, elem_id: str | None = None) -> gr.Image:
@@ -32,6 +32,8 @@ def control(field: FieldInfo) -> Component:
         return gr.State([])
     if choices := marker(field, Choices):
         return gr.Radio([(title, name) for name, title in choices.titles.items()], **common)
+    if marker(field, Colour):
+        return gr.ColorPicker(**common)
     if field.annotation is bool:
         return gr.Checkbox(**common)
     if low and high and field.default is not None:

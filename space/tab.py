@@ -17,6 +17,7 @@ from danqing.tools import Tool
 
 EXAMPLES = Path(__file__).parent / "examples"
 FORMATS = ["png", "psd", "tif", "webp", "jpg"]
+CUT_FORMATS = ["svg", "dxf", "pdf", "png"]
 COLOUR = "colour"
 # One painting at a time across all tabs: each already uses every core.
 QUEUED: dict[str, Any] = {"concurrency_id": "painting", "show_progress": "minimal"}
@@ -55,16 +56,19 @@ def build_tab(tool: Tool) -> None:
                 buttons=["fullscreen"],
                 elem_id=f"{tool.name}-result",
             )
+            report = gr.Markdown(elem_id=f"{tool.name}-report")
             hint_row = gr.Group()
             with gr.Row(equal_height=True):
-                file_format = gr.Radio(FORMATS, value="png", label="Format (PSD keeps the layers)", scale=3)
+                formats = CUT_FORMATS if tool.cuts else FORMATS
+                about = "all at true size" if tool.cuts else "PSD keeps the layers"
+                file_format = gr.Radio(formats, value=formats[0], label=f"Format ({about})", scale=3)
                 download = gr.DownloadButton(
                     "Download", variant="primary", interactive=False, elem_id=f"{tool.name}-download"
                 )
 
-    def paint(source: str | None, suffix: str, *values: Any) -> Iterator[tuple[Any, Any]]:
+    def paint(source: str | None, suffix: str, *values: Any) -> Iterator[tuple[Any, Any, str]]:
         # The last file no longer matches the controls, so it cannot be downloaded.
-        yield gr.skip() if source else None, gr.DownloadButton("Download", None, interactive=False)
+        yield gr.skip() if source else None, gr.DownloadButton("Download", None, interactive=False), ""
         if source is None:
             return
         options = {name: None if value == "" else value for name, value in zip(controls, values, strict=True)}
@@ -78,12 +82,13 @@ def build_tab(tool: Tool) -> None:
             kept = {
                 kind: download.move_resource_to_block_cache(art.save(path)) for kind, path in paths.items()
             }
-        yield kept["png"], gr.DownloadButton(f"Download {suffix.upper()}", kept[suffix], interactive=True)
+        button = gr.DownloadButton(f"Download {suffix.upper()}", kept[suffix], interactive=True)
+        yield kept["png"], button, art.report
 
     inputs: list[Component] = [picture, file_format, *controls.values()]
 
     def repaint(listen: Callable[..., Any]) -> None:
-        listen(paint, inputs, [result, download], trigger_mode="always_last", **QUEUED, **GLUE)
+        listen(paint, inputs, [result, download, report], trigger_mode="always_last", **QUEUED, **GLUE)
 
     arrival: Callable[..., Any] = picture.change
     for name, field in fields.items():

@@ -133,7 +133,7 @@ class Views:
             view = np.dstack([rgb, np.zeros((*rgb.shape[:2], len(LAYERS)), np.uint8)])
         else:
             view = self._placed(rng, row, unit, spot, cut_out=False)
-        people = [(row, unit, spot)] * in_scene
+        people = [(row, unit, spot)] if in_scene else []
         if row in self.portraits and rng.random() < 0.25:
             beside = np.array([np.sign(0.5 - spot[0]) * rng.uniform(2.5, 3.6), rng.normal(0, 0.5)])
             other = (

@@ -1,0 +1,145 @@
+"""Reads a photo: what is to be cut, and the network's design for it."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from danqing.errors import InputError
+from danqing.lineart import resize
+from danqing.masks import blurred, grown, pieces, sampled, shrunk, tidied
+from danqing.modeling.blocks import working_shape
+from danqing.modeling.configuration_papercut import MAPS
+from danqing.modeling.modeling_papercut import PapercutModel
+from danqing.papercut.faces import GLANCE, Face, Maps, faces_in, glance
+from danqing.papercut.layout import Box, choose_box
+from danqing.papercut.matting import sharpened
+from danqing.pictures import Picture
+from danqing.tensors import to_tensor
+
+SIDES = (224, 672)  # the least and the most that the networks are run at
+THING_SIDE = 416
+NO_FACE = "No face was found, so the main subject was cut."
+NO_SUBJECT = "No face or clear subject was found, so the picture's dark shapes were cut."
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A first look at the whole photo."""
+
+    picture: Picture
+    faces: list[Face]
+    outline: np.ndarray | None  # the photo's own, if it is a cut-out
+    subject: np.ndarray  # a coarse probability
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """The chosen part at working size. `maps` has the finder's, and "paper", "subject" and "fur"."""
+
+    rgb: np.ndarray
+    maps: Maps
+    faces: list[Face]
+    aspect: float  # height over width
+
+
+def survey(model: PapercutModel, picture: Picture) -> Survey:
+    rgb, alpha = picture.rgb, picture.alpha
+    outline = alpha if alpha is not None and 0.02 < (alpha[::4, ::4] < 128).mean() < 0.995 else None
+    maps = glance(model, rgb)
+    faces = faces_in(maps, rgb.shape)
+    if not faces or faces[0].unit < np.sqrt(rgb.size / 3) / 30:  # Distant faces need a closer look.
+        faces = faces_in(closer := glance(model, rgb, 2 * GLANCE), rgb.shape)
+        maps = closer if faces else maps
+    if faces:
+        notes = (f"{len(faces)} faces were found and cut together.",) if len(faces) > 1 else ()
+        return Survey(picture, faces, outline, maps["person"], notes)
+    small = resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], GLANCE))
+    if outline is not None:
+        return Survey(picture, [], outline, resize(outline, small.shape) / np.float32(255), (NO_FACE,))
+    subject, note = sharpened(blurred(np.maximum(maps["thing"], maps["person"]), 2), small), NO_FACE
+    if (subject > 0.5).mean() < 0.02:
+        grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), (0, 0), 2)
+        subject, note = (
+            np.float32(cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]),
+            NO_SUBJECT,
+        )
+    if np.ptp(small, axis=(0, 1)).max() < 16 or not (subject > 0.5).any():
+        raise InputError("the picture is blank: there is nothing in it to cut")
+    labels, areas = pieces(subject > 0.5)
+    return Survey(
+        picture,
+        [],
+        None,
+        blurred(tidied((areas > 0.25 * areas.max())[labels], 0.1 * areas.max()), 2),
+        (note,),
+    )
+
+
+def read_figure(model: PapercutModel, seen: Survey, crop: bool, frame: str) -> Figure:
+    rgb = seen.picture.rgb
+    box = choose_box(seen.faces, seen.subject >= min(0.5, seen.subject.max()), rgb.shape, crop, frame)
+    side = float(THING_SIDE)
+    if seen.faces:
+        unit = np.sqrt(seen.faces[0].unit * seen.faces[-1].unit)
+        side = np.clip(np.sqrt(box.size.prod()) * model.config.eye_distance / unit, *SIDES)
+    shape = working_shape(box.size[1], box.size[0], round(side), 16)
+    working, scale = box.cut_from(rgb, shape), shape[::-1] / box.size
+    faces = [Face((face.centre - box.low) * scale, face.unit * scale.mean()) for face in seen.faces]
+    if faces:
+        maps = _portrait(model, working, faces)
+    else:
+        share = seen.subject.shape[::-1] / np.array(rgb.shape[1::-1])
+        maps = _thing(working, Box(box.low * share, box.high * share).cut_from(seen.subject, shape))
+    if seen.outline is not None:
+        outline = blurred(box.cut_from(seen.outline, shape) / np.float32(255), 0.8)
+        # Whatever the cut-out holds beside the person is solid paper.
+        beside = blurred(~shrunk(maps["subject"] > 0.5, 2), 0.8)
+        maps |= {"subject": outline, "paper": np.minimum(np.maximum(maps["paper"], beside), outline)}
+    figure = Figure(working, maps, faces, box.size[1] / box.size[0])
+    return _trimmed(figure) if crop and frame == "none" else figure
+
+
+def _trimmed(figure: Figure) -> Figure:
+    """Rounds a bust off with a hem, and drops the empty margin, so that the paper has the width asked for."""
+    maps, (height, width) = figure.maps, figure.rgb.shape[:2]
+    if figure.faces:
+        y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+        inland = (1 - (np.abs(x) ** 2.5 + ((y - 0.45).clip(0) / 0.55) ** 2.5) ** 0.4) * 0.27 * height
+        inland = np.where(y > 0.45, inland, height)
+        window, hem = np.float32((inland / 2).clip(0, 1)), np.float32((3.5 - inland / 2).clip(0, 1))
+        paper = np.maximum(maps["paper"], hem * maps["subject"])
+        maps = maps | {"paper": paper * window, "subject": maps["subject"] * window}
+    labels, areas = pieces(maps["paper"] > 0.5)
+    left, top, wide, high = cv2.boundingRect((areas > 0.02 * areas.max())[labels].view(np.uint8))
+    if min(wide, high) < 16:
+        return figure
+    part = np.s_[top : top + high, left : left + wide]
+    faces = [Face(face.centre - (left, top), face.unit) for face in figure.faces]
+    aspect = figure.aspect * high / height * width / wide
+    return Figure(figure.rgb[part], {name: grid[part] for name, grid in maps.items()}, faces, aspect)
+
+
+def _portrait(model: PapercutModel, rgb: np.ndarray, faces: list[Face]) -> Maps:
+    output = model(to_tensor(rgb)[None].to(model.device))
+    found, paper = (tensor[0].float().contiguous().cpu().numpy() for tensor in (output.maps, output.image))
+    maps = {name: resize(grid, rgb.shape) for name, grid in zip(MAPS, found, strict=True)}
+    labels, areas = pieces((maps["person"] > 0.5) | (paper[0] > 0.5))
+    sitters = np.isin(
+        labels, [*sampled(labels, np.array([face.centre for face in faces])), areas.argmax()]
+    ) & (labels > 0)
+    near = blurred(grown(sitters, 3), 0.8)
+    return maps | {"paper": paper[0] * near, "subject": maps["person"] * near, "fur": np.zeros_like(near)}
+
+
+def _thing(rgb: np.ndarray, subject: np.ndarray) -> Maps:
+    """A solid shape, with its brightest markings cut out."""
+    subject = blurred(subject, 2)
+    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    markings = blurred(grey, 2.2) - blurred(grey, 7)
+    inland = shrunk(subject > 0.5, 7)
+    level = max(np.percentile(markings[inland], 87), 5) if inland.any() else 255
+    cuts = tidied((markings > level) & inland, 70)
+    maps = dict.fromkeys(MAPS, np.zeros_like(subject))
+    return maps | {"paper": np.minimum(subject, 1 - blurred(cuts, 1.5)), "subject": subject, "fur": subject}
