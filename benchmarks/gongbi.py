@@ -4,7 +4,6 @@ python benchmarks/gongbi.py
 """
 
 import resource
-import statistics
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -17,6 +16,7 @@ from typing import Any
 import numpy as np
 import torch
 from PIL import Image
+from timing import median_seconds
 from torch import Tensor, nn
 
 import danqing
@@ -49,16 +49,6 @@ def drawing(seed: int, size: tuple[int, int]) -> Image.Image:
     rng = np.random.default_rng(seed)
     lines = render(rng, compose(rng), min(max(size), 2000), random_pen(rng), inscribed=True).lines
     return Image.fromarray(lines).resize(size, Image.Resampling.BICUBIC)
-
-
-def median_seconds(run: Callable[[Any], object], inputs: Iterable[Any]) -> float:
-    """The first input only warms up."""
-    times = []
-    for item in inputs:
-        start = time.perf_counter()
-        run(item)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
 
 
 def large(source: Path) -> tuple[float, float]:

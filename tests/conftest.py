@@ -20,6 +20,11 @@ def painter():
 
 
 @pytest.fixture(scope="session")
+def papercut():
+    return danqing.load("papercut")
+
+
+@pytest.fixture(scope="session")
 def peony():
     return draw("peony")
 

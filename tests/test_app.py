@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from psd_tools import PSDImage
+from test_papercut import EXAMPLES
 
 from danqing.space.studio import launch
 
@@ -77,6 +78,21 @@ def test_a_damaged_upload_is_named(page, peony_file):
     peony_file.write_bytes(peony_file.read_bytes()[:3000])
     page.locator("#gongbi-input input[type=file]").set_input_files(peony_file)
     expect(page.get_by_text("牡丹 01.png: damaged or cut short")).to_be_visible()
+
+
+def test_a_photo_becomes_a_measured_cut_file(page, papercut, tmp_path):
+    source = EXAMPLES / "admiral.jpg"
+    page.get_by_role("tab", name="Papercut").click()
+    page.locator("#papercut-input input[type=file]").set_input_files(source)
+    report = page.locator("#papercut-report")
+    expect(report).to_contain_text(papercut(source).report)
+    page.get_by_label("Width (mm)").fill("20")
+    expect(page.get_by_text("at least 45 mm")).to_be_visible()
+    page.get_by_label("Width (mm)").fill("200")
+    page.get_by_label("Lattice").check()
+    art = papercut(source, width_mm=200, frame="lattice")
+    expect(report).to_contain_text(art.report)
+    assert download(page, "SVG").path().read_bytes() == art.save(tmp_path / "cut.svg").read_bytes()
 
 
 def test_it_listens_on_loopback(address):

@@ -51,9 +51,9 @@ class FinderStage(ViewStage):
     def __init__(self, model: PapercutModel, materials: Materials) -> None:
         super().__init__(model, materials)
         self.network, views = model.finder, self.views
-        self.add("near", views.portraits, views.settings.near_views)
-        self.add("far", views.portraits, views.settings.far_views)
-        self.add("scene", views.scenes, views.settings.scene_views)
+        self.add("near", views.sitters.portraits, views.settings.near_views)
+        self.add("far", views.sitters.portraits, views.settings.far_views)
+        self.add("scene", views.sitters.scenes, views.settings.scene_views)
 
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
         logits, truth = network(self.patches(batch)).float(), batch["maps"].permute(0, 3, 1, 2) / 255
@@ -73,19 +73,21 @@ class FinderStage(ViewStage):
 
 def finder_stage(model: PapercutModel, materials: Materials) -> FinderStage | None:
     stage = FinderStage(model, materials)
-    return stage if stage.views.portraits else None
+    return stage if stage.views.sitters.portraits else None
 
 
 class UnetStage(ViewStage):
     def __init__(self, model: PapercutModel, materials: Materials) -> None:
         super().__init__(model, materials)
         self.network = model.unet
-        self.add("near", self.views.portraits + self.views.pairs, self.views.settings.near_views)
+        self.add(
+            "near", self.views.sitters.portraits + self.views.sitters.pairs, self.views.settings.near_views
+        )
 
     def begin(self) -> None:
         if not self.model.finder.is_trained():
             print("The finder is untrained, so the released one is taken.")
-            self.model.finder.load_state_dict(load_model("papercut").finder.state_dict())
+            self.model.finder.load_state_dict(load_model("papercut").get_submodule("finder").state_dict())
 
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
         with torch.no_grad():

@@ -1,7 +1,6 @@
 """Square training views: people placed at chosen sizes, on their own ground or in another photo."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -15,14 +14,10 @@ from danqing.modeling.configuration_papercut import MAP_STRIDE, MAPS
 from danqing.papercut.faces import Face
 from danqing.train.cache import cached
 from danqing.train.command import Materials
-from danqing.train.jianzhi.design import draw_design
-from danqing.train.jianzhi.mesh import Mesh
-from danqing.train.labels import PORTRAIT, SCENE
+from danqing.train.papercut_sitters import LAYERS, Sitters
 from danqing.train.recipe import Settings
 from danqing.train.snapshots import degraded
 
-DRAWING_SIDE = 896
-LAYERS = (*MAPS, "paper")
 View = Mapping[str, np.ndarray]
 
 
@@ -32,13 +27,6 @@ class ViewSettings(Settings):
     near_views: PositiveInt  # of each portrait or pair, at about the model's eye distance
     far_views: NonNegativeInt  # of each portrait, at any size; for the finder alone
     scene_views: NonNegativeInt  # of each photo without landmarks or design; likewise
-
-
-@dataclass(frozen=True)
-class Sitter:
-    rgb: np.ndarray
-    layers: np.ndarray  # (H, W, LAYERS) uint8
-    face: Face
 
 
 class Views:
@@ -52,13 +40,7 @@ class Views:
         if self.settings.side % 16 or self.settings.crop % 16 or self.settings.crop > self.settings.side:
             raise InputError("data: side and crop must be multiples of 16, and crop no more than side")
         self.eye_distance, self.face_in = eye_distance, face_in
-        rows = range(len(self.pictures))
-        self.pairs = [row for row in rows if self.pictures.has(row, "design")]
-        masked = [row for row in rows if self.pictures.has(row, "mask") and row not in self.pairs]
-        self.portraits = [row for row in masked if self.pictures.landmarks(row) is not None]
-        self.scenes = sorted(set(rows) - {*self.pairs, *masked})
-        if not self.pairs and not self.portraits:
-            raise InputError("no picture has a design, or a mask and landmarks, to learn from")
+        self.sitters = Sitters(self.pictures, materials.cache)
 
     def view(self, kind: str, row: int, number: int) -> View:
         seed = [self.materials.seed, row, number, len(kind)]
@@ -73,42 +55,12 @@ class Views:
         key = (self.pictures.fingerprint, self.settings.side, self.eye_distance, seed)
         return cached(self.materials.cache / "views", key, finished, compress=False)
 
-    def sitter(self, row: int, mirror: bool = False) -> Sitter:
-        photo, design = self._read(row), self.pictures.read(row, "design")
-        scale = DRAWING_SIDE / max(photo.shape[:2])
-        shape, way = tuple(round(side * scale) for side in photo.shape[:2]), -1 if mirror else 1
-        rgb = np.ascontiguousarray(resize(photo, shape)[:, ::way])
-        layers = np.zeros((*shape, len(LAYERS)), np.uint8)
-        if design is not None:  # Paper is red or black, on white or nothing.
-            layers[..., -1] = 255 * (resize(design.min(2), shape)[:, ::way] < 128)
-            return Sitter(rgb, layers, self.face_in(rgb))
-        landmarks = self.pictures.landmarks(row)
-        if landmarks is None or landmarks.shape != (478, 2):
-            raise InputError(f"picture {row}: landmarks must be the face mesh's 478 points, as x and y")
-        points = landmarks * scale * [way, 1] + [mirror * shape[1], 0]
-
-        def draw() -> dict[str, np.ndarray]:
-            key = (self.pictures.fingerprint, row)
-            labels = cached(self.materials.cache / "labels", key, lambda: PORTRAIT(photo))
-            mask = resize(self._read(row, "mask")[..., 0], shape)[:, ::way] > 127
-            drawn = draw_design(rgb, mask, points, {name: grid[:, ::way] for name, grid in labels.items()})
-            return {"bits": np.packbits(np.dstack([drawn[name] for name in LAYERS[1:]]))}
-
-        bits = cached(self.materials.cache / "designs", (self.pictures.fingerprint, row, mirror), draw)[
-            "bits"
-        ]
-        layers[..., 1:] = 255 * np.unpackbits(bits, count=layers[..., 1:].size).reshape(*shape, -1)
-        mesh = Mesh(points)
-        return Sitter(rgb, layers, Face(mesh.centre, mesh.unit))
-
-    def _read(self, row: int, column: str = "image") -> np.ndarray:
-        picture = self.pictures.read(row, column)
-        assert picture is not None
-        return picture
-
     def _placed(self, rng: Generator, row: int, unit: float, spot: np.ndarray, cut_out: bool) -> np.ndarray:
         """RGB and layers in one array, with the face at about `spot`, given as shares of the side."""
-        sitter, side = self.sitter(row, rng.random() < 0.5), self.settings.side
+        source, mirror, side = self.sitters, rng.random() < 0.5, self.settings.side
+        sitter = (
+            source.pair(row, mirror, self.face_in) if row in source.pairs else source.portrait(row, mirror)
+        )
         scale = unit / sitter.face.unit
         shape = [max(2, round(length * scale)) for length in sitter.rgb.shape[:2]]
         stack = np.dstack(
@@ -126,18 +78,20 @@ class Views:
         )
 
     def _gathering(self, rng: Generator, row: int, unit: float, spot: np.ndarray) -> tuple[np.ndarray, ...]:
-        in_scene = row in self.portraits and bool(self.scenes) and (unit < 40 or rng.random() < 0.35)
+        in_scene = (
+            row in self.sitters.portraits and bool(self.sitters.scenes) and (unit < 40 or rng.random() < 0.35)
+        )
         if in_scene:
-            rgb = self._window(rng, self._read(rng.choice(self.scenes)))
+            rgb = self._window(rng, self.sitters.read(rng.choice(self.sitters.scenes)))
             rgb = cv2.GaussianBlur(rgb, (0, 0), rng.choice([0.1, 0.1, 1.5]))
             view = np.dstack([rgb, np.zeros((*rgb.shape[:2], len(LAYERS)), np.uint8)])
         else:
             view = self._placed(rng, row, unit, spot, cut_out=False)
         people = [(row, unit, spot)] if in_scene else []
-        if row in self.portraits and rng.random() < 0.25:
+        if row in self.sitters.portraits and rng.random() < 0.25:
             beside = np.array([np.sign(0.5 - spot[0]) * rng.uniform(2.5, 3.6), rng.normal(0, 0.5)])
             other = (
-                rng.choice(self.portraits),
+                rng.choice(self.sitters.portraits),
                 unit * rng.uniform(0.8, 1.15),
                 spot + beside * unit / len(view),
             )
@@ -163,10 +117,5 @@ class Views:
         return resize(np.ascontiguousarray(window), [self.settings.side] * 2)
 
     def _scene(self, rng: Generator, row: int) -> tuple[np.ndarray, ...]:
-        photo = self._read(row)
-        labels = cached(
-            self.materials.cache / "labels", (self.pictures.fingerprint, row), lambda: SCENE(photo)
-        )
-        thing = resize(blurred(labels["subject"], 0.7) * 255, photo.shape).astype(np.uint8)
-        window = self._window(rng, np.dstack([photo, thing]))
+        window = self._window(rng, self.sitters.thing(row))
         return window[..., :3], np.pad(window[..., 3:], ((0, 0), (0, 0), (0, len(LAYERS) - 1)))

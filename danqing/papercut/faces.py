@@ -28,15 +28,15 @@ def glance(model: PapercutModel, rgb: np.ndarray, side: int = GLANCE) -> Maps:
     return dict(zip(MAPS, maps.float().contiguous().cpu().numpy(), strict=True))
 
 
-def faces_in(maps: Maps, shape: tuple[int, ...]) -> list[Face]:
+def faces_in(maps: Maps, shape: tuple[int, ...], sure: float = 0.8) -> list[Face]:
     """Largest first, in the pixels of a picture of that shape."""
     heart = maps["heart"]
     scale = np.array(shape[1::-1]) / heart.shape[::-1]
-    count, labels, stats, centres = cv2.connectedComponentsWithStats((heart > 0.4).view(np.uint8))
+    count, labels, stats, centres = cv2.connectedComponentsWithStats((heart > sure / 2).view(np.uint8))
     faces = [
         Face((centres[blob] + 0.5) * scale, np.sqrt(stats[blob, -1] * scale.prod() / np.pi) / HEART_RADIUS)
         for blob in range(1, count)
-        if heart[labels == blob].max() > 0.8
+        if heart[labels == blob].max() > sure
     ]
     faces.sort(key=lambda face: -face.unit)
     return [face for face in faces if face.unit > BYSTANDER * faces[0].unit]

@@ -1,6 +1,7 @@
 """Reads a photo: what is to be cut, and the network's design for it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -12,13 +13,14 @@ from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import MAPS
 from danqing.modeling.modeling_papercut import PapercutModel
 from danqing.papercut.faces import GLANCE, Face, Maps, faces_in, glance
+from danqing.papercut.features import Features, measure
 from danqing.papercut.layout import Box, choose_box
 from danqing.papercut.matting import sharpened
 from danqing.pictures import Picture
 from danqing.tensors import to_tensor
 
 SIDES = (224, 672)  # the least and the most that the networks are run at
-THING_SIDE = 416
+THING_SIDE, CLOSER = 416, 576
 NO_FACE = "No face was found, so the main subject was cut."
 NO_SUBJECT = "No face or clear subject was found, so the picture's dark shapes were cut."
 
@@ -43,15 +45,21 @@ class Figure:
     faces: list[Face]
     aspect: float  # height over width
 
+    @cached_property
+    def features(self) -> list[Features]:
+        return [measure(self.maps, face) for face in self.faces]
+
 
 def survey(model: PapercutModel, picture: Picture) -> Survey:
     rgb, alpha = picture.rgb, picture.alpha
     outline = alpha if alpha is not None and 0.02 < (alpha[::4, ::4] < 128).mean() < 0.995 else None
     maps = glance(model, rgb)
     faces = faces_in(maps, rgb.shape)
-    if not faces or faces[0].unit < np.sqrt(rgb.size / 3) / 30:  # Distant faces need a closer look.
-        faces = faces_in(closer := glance(model, rgb, 2 * GLANCE), rgb.shape)
-        maps = closer if faces else maps
+    doubtful = len(faces_in(maps, rgb.shape, sure=0.25)) > len(faces)
+    if doubtful or not faces or faces[0].unit < np.sqrt(rgb.size / 3) / 16:  # Small faces need a closer look.
+        found = faces_in(closer := glance(model, rgb, CLOSER), rgb.shape)
+        if found and len(found) >= len(faces):
+            faces, maps = found, closer
     if faces:
         notes = (f"{len(faces)} faces were found and cut together.",) if len(faces) > 1 else ()
         return Survey(picture, faces, outline, maps["person"], notes)
@@ -61,10 +69,8 @@ def survey(model: PapercutModel, picture: Picture) -> Survey:
     subject, note = sharpened(blurred(np.maximum(maps["thing"], maps["person"]), 2), small), NO_FACE
     if (subject > 0.5).mean() < 0.02:
         grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), (0, 0), 2)
-        subject, note = (
-            np.float32(cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]),
-            NO_SUBJECT,
-        )
+        _, dark = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+        subject, note = dark.astype(np.float32), NO_SUBJECT
     if np.ptp(small, axis=(0, 1)).max() < 16 or not (subject > 0.5).any():
         raise InputError("the picture is blank: there is nothing in it to cut")
     labels, areas = pieces(subject > 0.5)
@@ -87,11 +93,9 @@ def read_figure(model: PapercutModel, seen: Survey, crop: bool, frame: str) -> F
     shape = working_shape(box.size[1], box.size[0], round(side), 16)
     working, scale = box.cut_from(rgb, shape), shape[::-1] / box.size
     faces = [Face((face.centre - box.low) * scale, face.unit * scale.mean()) for face in seen.faces]
-    if faces:
-        maps = _portrait(model, working, faces)
-    else:
-        share = seen.subject.shape[::-1] / np.array(rgb.shape[1::-1])
-        maps = _thing(working, Box(box.low * share, box.high * share).cut_from(seen.subject, shape))
+    share = seen.subject.shape[::-1] / np.array(rgb.shape[1::-1])
+    subject = Box(box.low * share, box.high * share).cut_from(seen.subject, shape)
+    maps = _portrait(model, working, faces, subject) if faces else _thing(working, subject)
     if seen.outline is not None:
         outline = blurred(box.cut_from(seen.outline, shape) / np.float32(255), 0.8)
         # Whatever the cut-out holds beside the person is solid paper.
@@ -121,10 +125,14 @@ def _trimmed(figure: Figure) -> Figure:
     return Figure(figure.rgb[part], {name: grid[part] for name, grid in maps.items()}, faces, aspect)
 
 
-def _portrait(model: PapercutModel, rgb: np.ndarray, faces: list[Face]) -> Maps:
+def _portrait(model: PapercutModel, rgb: np.ndarray, faces: list[Face], glimpsed: np.ndarray) -> Maps:
     output = model(to_tensor(rgb)[None].to(model.device))
     found, paper = (tensor[0].float().contiguous().cpu().numpy() for tensor in (output.maps, output.image))
     maps = {name: resize(grid, rgb.shape) for name, grid in zip(MAPS, found, strict=True)}
+    # Bulky clothes are better told from the ground when the whole photo is in view.
+    lowest = max(face.centre[1] + face.unit for face in faces)
+    below = ((np.arange(len(rgb), dtype=np.float32)[:, None] - lowest) / faces[0].unit).clip(0, 1)
+    maps["person"] = np.maximum(maps["person"], glimpsed * below * (glimpsed > 0.3))
     labels, areas = pieces((maps["person"] > 0.5) | (paper[0] > 0.5))
     sitters = np.isin(
         labels, [*sampled(labels, np.array([face.centre for face in faces])), areas.argmax()]

@@ -18,7 +18,7 @@ def flow_in(region: np.ndarray, light: np.ndarray, reach: float) -> np.ndarray:
     grain /= np.hypot(grain[..., 0], grain[..., 1])[..., None] + 2e-4
     inland = depth(region).clip(0, 1e3)
     contour = _axis(blurred(inland, 1.5)) * (0.1 + 0.7 * np.exp(-inland / reach))[..., None]
-    hanging = np.float32([-0.02, 0])
+    hanging = np.array([-0.02, 0], np.float32)
     return blurred((grain + contour + hanging) * region[..., None], reach).view(np.complex64)[..., 0]
 
 
@@ -36,7 +36,7 @@ def streamlines(flow: np.ndarray, seeds: np.ndarray, step: float, count: int) ->
     path, course = [np.stack([start, start])], at(start) * np.array([[-1], [1]])
     for _ in range(count):
         turn = np.angle((at(path[-1] + course * step) * course.conj()) ** 2) / 2
-        course = course * np.exp(1j * (0.6 * turn).clip(-0.11, 0.11))  # A blade turns gently.
+        course = course * np.exp(1j * (0.6 * turn).clip(-0.085, 0.085))  # A blade turns gently.
         path.append(path[-1] + course * step)
     back, forth = np.stack(path, 2)
     lines = np.hstack([back[:, :0:-1], forth])

@@ -12,7 +12,9 @@ COLOUR_SIDE = 320  # Colours are weighed at this size.
 def sharpened(chance: np.ndarray, rgb: np.ndarray, among: np.ndarray | None = None) -> np.ndarray:
     """Moves a blurry probability's edge to where the colours on its two sides meet."""
     shape = tuple(max(1, round(side * COLOUR_SIDE / max(rgb.shape[:2]))) for side in rgb.shape[:2])
-    lab = blurred(cv2.cvtColor(resize(rgb, shape), cv2.COLOR_RGB2LAB), 0.8) * np.float32([0.6, 1.5, 1.5])
+    lab = blurred(cv2.cvtColor(resize(rgb, shape), cv2.COLOR_RGB2LAB), 0.8) * np.array(
+        [0.6, 1.5, 1.5], np.float32
+    )
     prior = resize(chance.astype(np.float32), shape).clip(0.004, 0.996)
     counted = np.ones(shape, np.float32) if among is None else resize(among.astype(np.float32), shape)
     guess = prior

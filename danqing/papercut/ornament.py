@@ -92,6 +92,7 @@ def _strands(
     length: float,
     berth: float,
     teeth: float = 0,
+    shortest: int = 12,
 ) -> None:
     """Cuts along the flow, first and widest where `appeal`, from 0 to 1, is highest. Below 0 starts none."""
     grain, stride = sheet.grain, max(1, round(2 * sheet.grain / COARSE))
@@ -104,7 +105,10 @@ def _strands(
     cells = cells[..., 1].clip(0, len(sheet.room) - 1) * sheet.room.shape[1] + cells[..., 0].clip(
         0, sheet.room.shape[1] - 1
     )
-    room, halves = sheet.room.reshape(-1), np.maximum(grain * (0.5 + 0.5 * sampled(appeal, seeds)), SLIMMEST)
+    room, halves = (
+        sheet.room.reshape(-1),
+        np.maximum(grain * (0.55 + 0.55 * sampled(appeal, seeds)), SLIMMEST),
+    )
     for line, path, within, half in zip(lines * COARSE, cells, inside, halves.tolist(), strict=True):
         need = WEB + (teeth / 2 + SLIMMEST / 2 if teeth else half)
         if room[path[count]] < need:
@@ -114,7 +118,7 @@ def _strands(
             blocked[blocked < count].max(initial=-1) + 1,
             blocked[blocked >= count].min(initial=len(line)),
         )
-        if stop - start < max(7, 0.45 * count, 11 * bool(teeth)):
+        if stop - start < shortest:
             continue
         spine = line[start:stop]
         if teeth:
@@ -158,10 +162,13 @@ def ornaments(paper: np.ndarray, figure: Figure, grain: float, detail: float) ->
         return sheet.motifs
     for region in (hair, fur):
         if region.any():
-            flow, sheen = flow_in(region, light, 3.2 * cell), _rank(blurred(light, 1.2 * cell), region)
-            bright = sheen - (0.85 if region is hair else 0.3)
-            _strands(sheet, flow, region, bright, 26 * grain, 0.3 * grain, teeth=3.4 * grain)
-            _strands(sheet, flow, region, sheen, 44 * grain, 2.6 * sparseness**2 * grain)
+            flow, sheen = flow_in(region, light, 4.2 * cell), _rank(blurred(light, 1.2 * cell), region)
+            bright, spacing = (sheen - 0.9, 0.3) if region is hair else (sheen - 0.6, 2.5)
+            _strands(sheet, flow, region, bright, 26 * grain, spacing * grain, teeth=3.4 * grain)
+            # Long locks first, or short ones would leave them no room.
+            berth = (2.6 * sparseness**2 + 1.2 * (region is fur)) * grain
+            _strands(sheet, flow, region, sheen, 56 * grain, berth, shortest=26)
+            _strands(sheet, flow, region, sheen, 30 * grain, berth, shortest=9)
     if clothes.any():
         _trim(sheet, depth((maps["skin"] < 0.5) & (maps["face"] < 0.5)), clothes, 4 * grain)
         folds = np.abs(blurred(light, 0.8 * cell) - blurred(light, 2.5 * cell))

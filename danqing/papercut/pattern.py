@@ -8,15 +8,15 @@ import numpy as np
 
 from danqing.curves import resampled
 from danqing.errors import InputError
-from danqing.lineart import resize
-from danqing.masks import blurred, depth, filled, grown, shrunk
+from danqing.masks import blurred, filled
 from danqing.papercut.figure import Figure
 from danqing.papercut.frames import BAND, frame_for
 from danqing.papercut.options import CUTTERS, PapercutOptions
 from danqing.papercut.ornament import ornaments
 from danqing.papercut.outlines import STRIP, Motif, admitted, area, as_hole, necks, simplified
 from danqing.papercut.stays import stays
-from danqing.papercut.sturdy import cuttable, field_of, thickened
+from danqing.papercut.sturdy import cuttable
+from danqing.papercut.styles import styled
 
 FINEST = 240  # No strip is finer than the page's side over this, however fine the cutter.
 PAD = 8  # cells round the window, a multiple of the coarser grids' steps
@@ -33,7 +33,7 @@ class Pattern:
     def narrowest_strip(self) -> float:
         """As measured on the outlines."""
         loops = [loop * STRIP / self.strip for loop in self.loops]
-        for reach in (1.5, 6):
+        for reach in (2.5, 6):
             found = necks(loops, reach * STRIP)
             if found.in_paper.any():
                 return float(found.widths[found.in_paper].min() * self.strip / STRIP)
@@ -54,27 +54,6 @@ def _refuse_too_small(page: np.ndarray, options: PapercutOptions) -> None:
         )
 
 
-def _kept_lines(figure: Figure) -> np.ndarray:
-    """阳刻. Where the network is unsure of a line, it still stands out from its surroundings."""
-    paper = blurred(figure.maps["paper"], 0.6)
-    return paper + 0.6 * (paper - blurred(paper, 2.5)).clip(0) - 0.47
-
-
-def _cut_lines(figure: Figure, shape: tuple[int, ...]) -> np.ndarray:
-    """阴刻: the figure is solid and its lines are cut. Eyes keep their whites cut, or they would look blind."""
-    drawn = cv2.resize(_kept_lines(figure), shape[::-1], interpolation=cv2.INTER_CUBIC) > 0
-    skin, eyes, subject = (resize(figure.maps[name], shape) > 0.4 for name in ("skin", "eyes", "subject"))
-    body, bare = subject & (depth(subject) > 2 * STRIP) | drawn, ~drawn & skin
-    body = blurred(~shrunk(~grown(body | skin, STRIP), STRIP), 2) > 0.5
-    lines = drawn & (
-        grown(bare, 1.3 * STRIP) | (resize(figure.maps["brows"] + figure.maps["lips"], shape) > 0.3)
-    )
-    lines &= shrunk(body, 2.2 * STRIP) & ~grown(eyes, 1.2 * STRIP)
-    lids = np.roll(eyes, -round(1.1 * STRIP), 0) & ~eyes
-    cuts = thickened(field_of(blurred(lines | lids, 1.5) - 0.5), 0.8 * STRIP) > 0
-    return blurred(body & ~cuts & ~(eyes & ~drawn), 1.3) - 0.5
-
-
 def _padded(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return np.pad(cv2.resize(values, shape[::-1], interpolation=cv2.INTER_CUBIC), PAD, "edge")
 
@@ -92,13 +71,13 @@ def make_pattern(figure: Figure, options: PapercutOptions) -> Pattern:
     _refuse_too_small(page_mm, options)
     strip_mm = max(CUTTERS[options.cutter], np.sqrt(page_mm.prod()) / FINEST)
     page = page_mm * STRIP / strip_mm
-    grain = max(STRIP, np.sqrt(page.prod()) / (110 + 110 * options.detail))
+    grain = max(STRIP, np.sqrt(page.prod()) / (85 + 100 * options.detail))
     frame = None if options.frame == "none" else frame_for(options.frame, page, grain)
     size = np.ptp(frame.window, axis=0) if frame else page
     shape, maps = (int(size[1]), int(size[0])), figure.maps
     origin = (np.array(shape[::-1]) - 1) / 2 + PAD
 
-    level = _padded(_kept_lines(figure) if options.style == "yang" else _cut_lines(figure, shape), shape)
+    level = _padded(styled(figure, shape, options.style), shape)
     subject, motifs = _padded(maps["subject"], shape), list[Motif]()
     if frame:
         window = resampled(np.vstack([frame.window, frame.window[0]]), STRIP) + origin

@@ -24,7 +24,7 @@ def _contours(parts: Parts, mesh: Mesh) -> np.ndarray:
     line = LINE * mesh.unit
     rows, columns = np.indices(parts.face.shape)
     below_temples = (np.dstack([columns, rows]) - mesh.centre) @ mesh.down > -0.72 * mesh.unit
-    drop = np.float32([[1, 0, 0], [0, 1, 0]])
+    drop = np.eye(2, 3)
     drop[:, 2] = mesh.down * 0.1 * mesh.unit
     shadow = cv2.warpAffine(parts.face.astype(np.uint8), drop, parts.face.shape[::-1]) > 0
     jaw = (grown(parts.face, 0.9 * line) | shadow) & ~shrunk(parts.face, 0.3 * line) & below_temples

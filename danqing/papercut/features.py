@@ -1,0 +1,117 @@
+"""Measures eyes, lips and spectacles in the network's soft drawing, so that they can be inked cleanly."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from danqing.masks import blurred, pieces
+from danqing.papercut.faces import Face, Maps
+from danqing.papercut.rims import best_rims
+
+
+@dataclass(frozen=True)
+class Almond:
+    """A shape that is pointed at both ends and bent along its length."""
+
+    centre: np.ndarray
+    axes: np.ndarray  # unit vectors, along it and down
+    long: float  # half its length
+    high: float  # half its height
+    sag: float  # how far its ends lie below its middle
+
+    def at(self, along: np.ndarray, down: np.ndarray | float) -> np.ndarray:
+        """Points from lengths along its spine and below it."""
+        return self.centre + np.stack([along, down + self.sag * (along / self.long) ** 2], -1) @ self.axes
+
+
+@dataclass(frozen=True)
+class Eye:
+    shape: Almond  # Its first axis points away from the nose.
+    gaze: float | None  # where the iris lies along it, or None if it is shut
+    anchor: np.ndarray | None  # the nearest point of the nose's line or the brow's head
+
+
+@dataclass(frozen=True)
+class Features:
+    unit: float
+    eyes: list[Eye] = field(default_factory=list)
+    mouth: Almond | None = None  # the parting of the lips
+    rims: list[np.ndarray] = field(default_factory=list)
+
+
+def _blobs(chance: np.ndarray, face: Face, least: float) -> list[np.ndarray]:
+    """The points of each patch near the face, largest first."""
+    labels, areas = pieces(chance > 0.4)
+    large = [blob for blob in np.argsort(-areas) if areas[blob] > least * face.unit**2]
+    blobs = [np.argwhere(labels == blob)[:, ::-1] for blob in large]
+    return [blob for blob in blobs if np.linalg.norm(blob.mean(0) - face.centre) < 1.15 * face.unit]
+
+
+def _almond(points: np.ndarray, weights: np.ndarray, down: np.ndarray) -> Almond:
+    """Fitted by its moments, which are steadier than a soft edge."""
+    centre = np.average(points, 0, weights)
+    across = down[::-1] * (1, -1)
+    principal = np.linalg.eigh(np.cov((points - centre).T, aweights=weights))[1][:, 1]
+    if abs(principal @ across) > 0.93:
+        across = principal * np.sign(principal @ across)
+    axes = np.array([across, across[::-1] * (-1, 1)])
+    along, below = ((points - centre) @ axes.T).T
+    long = np.sqrt(5 * np.average(along**2, weights=weights)) + 0.5
+    sag, middle = np.polyfit((along / long) ** 2, below, 1, w=np.sqrt(weights))
+    spread = np.average((below - middle - sag * (along / long) ** 2) ** 2, weights=weights)
+    return Almond(centre + middle * axes[1], axes, long, np.sqrt(4.4 * spread), sag)
+
+
+def _values(grid: np.ndarray, points: np.ndarray) -> np.ndarray:
+    return grid[points[:, 1], points[:, 0]]
+
+
+def _eye(maps: Maps, points: np.ndarray, face: Face, down: np.ndarray, outwards: float) -> Eye:
+    weights = _values(maps["eyes"], points) * (0.6 + _values(maps["paper"], points))
+    fit = _almond(points, weights, down)
+    shape = Almond(fit.centre, fit.axes * [[outwards], [1]], fit.long, fit.high, fit.sag)
+    iris = _values(maps["irises"], points)
+    is_open = iris.max() > 0.35
+    gaze = (np.average(points, 0, iris**2) - shape.centre) @ shape.axes[0] if is_open else None
+    corner = shape.at(np.array(-shape.long), 0)
+    holds = np.argwhere((maps["nose"] + maps["brows"]) * maps["paper"] > 0.25)[:, ::-1]
+    offsets = (holds - corner) @ shape.axes.T / face.unit
+    distances = np.linalg.norm(offsets * (1.3, 0.8), axis=1) + (offsets[:, 0] > 0.05) + (offsets[:, 1] > 0.1)
+    return Eye(shape, gaze, holds[distances.argmin()] if distances.min(initial=1) < 0.28 else None)
+
+
+def _mouth(maps: Maps, points: np.ndarray, down: np.ndarray) -> Almond:
+    lips = _almond(points, _values(maps["lips"], points), down)
+    along = np.linspace(-0.7, 0.7, 15) * lips.long
+    depths = np.linspace(-0.6, 0.45, 15) * lips.high
+    grid = np.rint(lips.at(*np.meshgrid(along, depths))).astype(int)
+    grid = grid.clip(0, np.array(maps["paper"].shape[::-1]) - 1)
+    pale = np.exp(-8 * maps["paper"][grid[..., 1], grid[..., 0]])
+    bend, shift = np.polyfit((along / lips.long) ** 2, depths @ pale / pale.sum(0), 1)
+    return Almond(lips.centre + shift * lips.axes[1], lips.axes, lips.long, lips.high, lips.sag + bend / 2)
+
+
+def measure(maps: Maps, face: Face) -> Features:
+    eye_blobs, mouths = _blobs(maps["eyes"], face, 0.012)[:2], _blobs(blurred(maps["lips"], 1), face, 0.04)
+    down = np.array([0.0, 1.0])
+    if len(eye_blobs) == 2:
+        eye_blobs.sort(key=lambda blob: blob[:, 0].mean())
+        across = eye_blobs[1].mean(0) - eye_blobs[0].mean(0)
+        down = across[::-1] * (-1, 1) / np.linalg.norm(across)
+        sides = [-1.0, 1.0]
+    else:
+        middle = mouths[0].mean(0) if mouths else face.centre
+        sides = [1.0 if blob[:, 0].mean() > middle[0] else -1.0 for blob in eye_blobs]
+    eyes = [_eye(maps, blob, face, down, side) for blob, side in zip(eye_blobs, sides, strict=True)]
+
+    rims = []
+    worn = sum(len(blob) for blob in _blobs(2 * maps["glasses"], face, 0.01)) > 0.16 * face.unit**2
+    if worn and eyes:
+        widest = max(eye.shape.long for eye in eyes)
+        reach = [(max(eye.shape.long / widest, 0.6), 1) * np.array(face.unit) for eye in eyes]
+        frames = [
+            (eye.shape.centre, np.array([down[::-1] * (side, -side), down]) * size[:, None])
+            for eye, side, size in zip(eyes, sides, reach, strict=True)
+        ]
+        rims = best_rims(np.sqrt(maps["glasses"] * maps["paper"]), frames)
+    return Features(face.unit, eyes, _mouth(maps, mouths[0], down) if mouths else None, rims)
