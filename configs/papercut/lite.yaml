@@ -10,13 +10,13 @@ data:
 
 stages:
   finder:
-    steps: 6000
+    steps: 5000
     batch_size: 16
     learning_rate: 0.003
     weight_decay: 0.05
     losses: {bce: 5, dice: 1}
   unet:
-    steps: 14000
+    steps: 12000
     batch_size: 8
     learning_rate: 0.003
     weight_decay: 0.02

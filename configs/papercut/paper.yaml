@@ -14,7 +14,7 @@ data:
 
 stages:
   finder:
-    steps: 6000
+    steps: 5000
     batch_size: 16
     learning_rate: 0.003
     weight_decay: 0.05

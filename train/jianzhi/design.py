@@ -9,7 +9,7 @@ from danqing.modeling.configuration_papercut import HEART_RADIUS
 from danqing.train.jianzhi import features
 from danqing.train.jianzhi.features import LINE, Feature, stroke
 from danqing.train.jianzhi.glasses import glasses
-from danqing.train.jianzhi.mesh import Mesh
+from danqing.train.jianzhi.mesh import BELOW_TEETH, LOWER_LIP, Mesh
 from danqing.train.jianzhi.parts import Parts, find_parts
 
 
@@ -55,7 +55,11 @@ def draw_design(
         return filled(shape, [outline for feature in drawn for outline in feature.paper])
 
     # Beard and fringe stand back, so that lips and eyes are not lost in them.
-    clear = grown(extent(lips, nose), 1.3 * line) & parts.beard | grown(extent(*eyes), 1.3 * line)
+    lower_lip = filled(shape, [mesh[LOWER_LIP + BELOW_TEETH[::-1]]])
+    clear = (
+        grown(lower_lip, 1.2 * line) | extent(lips) | grown(filled(shape, nose.paper), line)
+    ) & parts.beard
+    clear |= grown(extent(*eyes), 1.3 * line)
     solid = opened(parts.person & ~parts.skin & ~clear, 0.7 * line)
     paper = without_specks(solid, 0.03 * mesh.unit**2) | _contours(parts, mesh)
     roomy = without_specks(opened(~paper, 0.6 * line), 0.012 * mesh.unit**2)

@@ -41,13 +41,4 @@ def glasses(mesh: Mesh, rgb: np.ndarray, light: np.ndarray, verdict: float) -> t
     tint = np.median(np.log(rgb[behind] + 8.0), 0) - np.median(np.log(rgb[skin] + 8.0), 0)
     if -tint[0] < 0.95 and tint[2] - tint[0] < 0.45:
         return Feature(paper), False
-    slant = (mesh.rightwards - 1.3 * mesh.down) * 0.09 * unit
-    glints = [
-        stroke(mesh, [middle - slant * size, middle + slant * size], 0.1, 1.3, 1.3, 0.1)
-        for rim in rims
-        for middle, size in (
-            (rim.mean(0) - 0.08 * unit * mesh.rightwards, 1.3),
-            (rim.mean(0) + 0.07 * unit * mesh.rightwards, 0.9),
-        )
-    ]
-    return Feature([*paper, *rims], glints), True
+    return Feature([*paper, *rims]), True

@@ -29,6 +29,7 @@ class Side:
     nose_side: list[int]
     nose_wing: list[int]
     smile_line: list[int]
+    moustache: list[int]
     temple: int
     ear: int
     cheek: list[int]
@@ -44,6 +45,7 @@ SIDES = (
         nose_side=[193, 122, 174, 198],
         nose_wing=[209, 129, 98, 97],
         smile_line=[129, 206, 216, 212],
+        moustache=[164, 167, 165, 186, 57],
         temple=162,
         ear=234,
         cheek=[229, 120, 142, 205, 207, 192, 147, 117],
@@ -57,6 +59,7 @@ SIDES = (
         nose_side=[417, 351, 399, 420],
         nose_wing=[429, 358, 327, 326],
         smile_line=[358, 426, 436, 432],
+        moustache=[164, 393, 391, 410, 287],
         temple=389,
         ear=454,
         cheek=[449, 349, 371, 425, 427, 416, 376, 346],

@@ -9,8 +9,19 @@ from danqing.curves import curve
 from danqing.lineart import resize
 from danqing.masks import blurred, filled, grown, opened, pieces, shrunk, smoothed, tidied, without_specks
 from danqing.papercut.matting import sharpened
-from danqing.train.jianzhi.features import LINE
-from danqing.train.jianzhi.mesh import LOWER_LIP, NOSE_BASE, NOSE_ROOT, NOSE_TIP, SIDES, UPPER_LIP, Mesh
+from danqing.train.jianzhi.features import LINE, stroke
+from danqing.train.jianzhi.mesh import (
+    LIP_TOP,
+    LOWER_LIP,
+    MOUTH,
+    NOSE_BASE,
+    NOSE_ROOT,
+    NOSE_TIP,
+    SIDES,
+    UPPER_LIP,
+    Mesh,
+    length,
+)
 
 EAR = np.array([(-2.2, -0.3), (-0.6, -0.9), (0.4, -0.95), (0.9, -0.4), (0.45, 0.4), (-0.5, 1), (-2.2, 0.7)])
 
@@ -95,17 +106,30 @@ def _beard(
     below_eyes: np.ndarray,
 ) -> np.ndarray:
     """Stubble and an old chin fool the probe, so a beard must also differ from the cheeks in colour."""
-    likely = (chance > 0.5) & person
-    nothing = np.zeros_like(person)
-    if likely.sum() < 0.45 * mesh.unit**2:
-        return nothing
+    unit, likely = mesh.unit, (chance > 0.5) & person
     cheeks = filled(rgb.shape, [mesh[side.cheek] for side in mesh.seen]) & lower_face & ~likely
-    if not cheeks.any():
-        return nothing
-    # As logarithms, so that the test is the same on every skin.
-    difference = np.median(np.log(rgb[likely] + 8.0), 0) - np.median(np.log(rgb[cheeks] + 8.0), 0)
-    hangs = (likely & ~lower_face).sum() > 0.8 * mesh.unit**2
-    if not hangs and -difference[0] < 0.62 and difference[2] - difference[0] < 0.19:
-        return nothing
+
+    def unlike_cheeks(part: np.ndarray, darker: float, greyer: float) -> bool:
+        """In logarithms, so that the test is the same on every skin."""
+        if not part.any() or not cheeks.any():
+            return False
+        red, _, blue = np.median(np.log(rgb[part] + 8.0), 0) - np.median(np.log(rgb[cheeks] + 8.0), 0)
+        return bool(-red > darker or blue - red > greyer)
+
+    hangs = (likely & ~lower_face).sum() > 0.8 * unit**2
+    bearded = likely.sum() > 0.6 * unit**2 and (hangs or unlike_cheeks(likely, 0.55, 0.16))
+    thick = np.clip(0.8 * length(mesh[NOSE_BASE] - mesh[LIP_TOP]) / unit, 0.12, 0.22) / LINE
+    wings = [stroke(mesh, mesh[side.moustache], 0.6 * thick, thick, thick, 0.7 * thick, 1) for side in SIDES]
+    moustache = filled(rgb.shape, wings) & person
+    verdict = chance[moustache].mean() if moustache.any() else 0
+    if verdict < 0.18 or not (bearded or verdict > 0.55 or unlike_cheeks(moustache & likely, 0.6, 0.25)):
+        moustache[:] = False
+    if not bearded and not moustache.any():
+        return moustache
     beard = (sharpened(chance, rgb, person) > 0.5) & person & (below_eyes > 0.3)
-    return tidied(opened(smoothed(beard, 0.06 * mesh.unit), 0.04 * mesh.unit), 0.12 * mesh.unit**2)
+    if not bearded:
+        beard &= grown(moustache, 0.14 * unit) & (
+            below_eyes < ((mesh[MOUTH] - mesh[NOSE_ROOT]) @ mesh.down) / unit
+        )
+    beard = tidied(opened(smoothed(beard | moustache, 0.06 * unit), 0.04 * unit), 0.12 * unit**2)
+    return beard | moustache
