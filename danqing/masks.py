@@ -50,6 +50,13 @@ def tidied(mask: np.ndarray, area: float) -> np.ndarray:
     return ~without_specks(~without_specks(mask, area), area)
 
 
+def holes_filled(mask: np.ndarray, area: float) -> np.ndarray:
+    """A gap that reaches the array's edge is no hole."""
+    labels, areas = pieces(np.pad(~mask, 1, constant_values=True))
+    areas[labels[0, 0]] = area + 1
+    return (areas <= area)[labels[1:-1, 1:-1]]
+
+
 def filled(shape: tuple[int, ...], outlines: Iterable[np.ndarray]) -> np.ndarray:
     """The union of closed outlines."""
     canvas = np.zeros(shape[:2], np.uint8)

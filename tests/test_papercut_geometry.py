@@ -29,7 +29,12 @@ def random_figure(rng):
     threads = np.abs(blobs(rng, shape, rng.uniform(5, 15))) < rng.uniform(0, 0.2)
     paper = blurred((solid ^ threads) | (rng.random(shape) < 0.002), 0.6)
     maps = {name: np.float32(blobs(rng, shape, 10) > 1.4) for name in (*MAPS, "fur")}
-    maps |= {"paper": paper, "subject": blurred(solid, 1), "hair": np.float32(blobs(rng, shape, 20) > 0)}
+    maps |= {
+        "paper": paper,
+        "drawn": paper,
+        "subject": blurred(solid, 1),
+        "hair": np.float32(blobs(rng, shape, 20) > 0),
+    }
     rgb = np.dstack([128 + 40 * blobs(rng, shape, 3)] * 3).clip(0, 255).astype(np.uint8)
     return Figure(rgb, maps, [Face(np.array([50, 50]), 30)], shape[0] / shape[1])
 

@@ -82,7 +82,7 @@ class Views:
             row in self.sitters.portraits and bool(self.sitters.scenes) and (unit < 40 or rng.random() < 0.35)
         )
         if in_scene:
-            rgb = self._window(rng, self.sitters.read(rng.choice(self.sitters.scenes)))
+            rgb = self._window(rng, self.sitters.read(int(rng.choice(self.sitters.scenes))))
             rgb = cv2.GaussianBlur(rgb, (0, 0), rng.choice([0.1, 0.1, 1.5]))
             view = np.dstack([rgb, np.zeros((*rgb.shape[:2], len(LAYERS)), np.uint8)])
         else:
@@ -91,7 +91,7 @@ class Views:
         if row in self.sitters.portraits and rng.random() < 0.25:
             beside = np.array([np.sign(0.5 - spot[0]) * rng.uniform(2.5, 3.6), rng.normal(0, 0.5)])
             other = (
-                rng.choice(self.sitters.portraits),
+                int(rng.choice(self.sitters.portraits)),
                 unit * rng.uniform(0.8, 1.15),
                 spot + beside * unit / len(view),
             )

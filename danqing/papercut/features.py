@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from danqing.masks import blurred, pieces
+from danqing.masks import blurred, opened, pieces
 from danqing.papercut.faces import Face, Maps
 from danqing.papercut.rims import best_rims
 
@@ -36,7 +36,9 @@ class Features:
     unit: float
     eyes: list[Eye] = field(default_factory=list)
     mouth: Almond | None = None  # the parting of the lips
+    gape: float = 0.0  # how much of the teeth shows
     rims: list[np.ndarray] = field(default_factory=list)
+    shaded: bool = False  # The lenses are dark.
 
 
 def _blobs(chance: np.ndarray, face: Face, least: float) -> list[np.ndarray]:
@@ -67,32 +69,62 @@ def _values(grid: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 
 def _eye(maps: Maps, points: np.ndarray, face: Face, down: np.ndarray, outwards: float) -> Eye:
-    weights = _values(maps["eyes"], points) * (0.6 + _values(maps["paper"], points))
+    weights = _values(maps["eyes"], points) * (0.6 + _values(maps["drawn"], points))
     fit = _almond(points, weights, down)
     shape = Almond(fit.centre, fit.axes * [[outwards], [1]], fit.long, fit.high, fit.sag)
     iris = _values(maps["irises"], points)
-    is_open = iris.max() > 0.35
+    is_open = iris.max() > 0.35 or (iris.max() > 0.05 and shape.high > 0.09 * face.unit)
     gaze = (np.average(points, 0, iris**2) - shape.centre) @ shape.axes[0] if is_open else None
     corner = shape.at(np.array(-shape.long), 0)
-    holds = np.argwhere((maps["nose"] + maps["brows"]) * maps["paper"] > 0.25)[:, ::-1]
+    holds = np.argwhere((maps["nose"] + maps["brows"]) * maps["drawn"] > 0.25)[:, ::-1]
     offsets = (holds - corner) @ shape.axes.T / face.unit
-    distances = np.linalg.norm(offsets * (1.3, 0.8), axis=1) + (offsets[:, 0] > 0.05) + (offsets[:, 1] > 0.1)
-    return Eye(shape, gaze, holds[distances.argmin()] if distances.min(initial=1) < 0.28 else None)
+    astray = (np.abs(offsets[:, 0] + 0.05) > 0.12) | (offsets[:, 1] > 0.1)
+    distances = np.linalg.norm(offsets, axis=1) + astray
+    return Eye(shape, gaze, holds[distances.argmin()] if distances.min(initial=1) < 0.42 else None)
 
 
-def _mouth(maps: Maps, points: np.ndarray, down: np.ndarray) -> Almond:
+def _mouth(maps: Maps, points: np.ndarray, down: np.ndarray) -> tuple[Almond, float]:
     lips = _almond(points, _values(maps["lips"], points), down)
     along = np.linspace(-0.7, 0.7, 15) * lips.long
-    depths = np.linspace(-0.6, 0.45, 15) * lips.high
+    depths = np.linspace(-1.2, 1.2, 25) * lips.high
     grid = np.rint(lips.at(*np.meshgrid(along, depths))).astype(int)
-    grid = grid.clip(0, np.array(maps["paper"].shape[::-1]) - 1)
-    pale = np.exp(-8 * maps["paper"][grid[..., 1], grid[..., 0]])
-    bend, shift = np.polyfit((along / lips.long) ** 2, depths @ pale / pale.sum(0), 1)
-    return Almond(lips.centre + shift * lips.axes[1], lips.axes, lips.long, lips.high, lips.sag + bend / 2)
+    grid = grid.clip(0, np.array(maps["drawn"].shape[::-1]) - 1)
+    drawn = maps["drawn"][grid[..., 1], grid[..., 0]]
+    # Pale counts only between the lips, not in the skin above or below them.
+    pale = np.minimum(np.maximum.accumulate(drawn), np.maximum.accumulate(drawn[::-1])[::-1]) - drawn
+    weights = pale**2 + 1e-3 * np.exp(-((3 * depths[:, None] / lips.high) ** 2))
+    bend, shift = np.polyfit((along / lips.long) ** 2, depths @ weights / weights.sum(0), 1)
+    gape = ((pale > 0.2) & (drawn < 0.5))[:, 5:10].mean() * np.ptp(depths)
+    return Almond(lips.centre + shift * lips.axes[1], lips.axes, lips.long, lips.high, lips.sag + bend), gape
+
+
+def _glasses(maps: Maps, face: Face) -> np.ndarray:
+    return np.vstack([np.zeros((0, 2), int), *_blobs(2 * maps["glasses"], face, 0.01)])
+
+
+def wears_glasses(maps: Maps, face: Face) -> bool:
+    return len(_glasses(maps, face)) > 0.16 * face.unit**2
+
+
+def _dark_lenses(maps: Maps, face: Face) -> list[np.ndarray]:
+    points = np.argwhere(opened(maps["glasses"] > 0.5, 0.13 * face.unit))[:, ::-1]
+    points = points[np.linalg.norm(points - face.centre, axis=1) < 1.4 * face.unit]
+    if len(points) < 0.3 * face.unit**2:
+        return []
+    pair = _almond(points, np.ones(len(points)), np.array([0.0, 1.0]))
+    along = (points - pair.centre) @ pair.axes[0]
+    sides = (-1, 1) if pair.long > 0.65 * face.unit else (0,)
+    frames = []
+    for side in sides:
+        own = along * side >= 0
+        wide = np.clip(along[own].std() / 0.21, 0.55 * face.unit, 1.1 * face.unit)
+        axes = pair.axes * [[(side or 1) * wide], [face.unit]]
+        frames.append((points[own].mean(0) - (0.03, 0.08) @ axes, axes))
+    return best_rims(maps["glasses"] * (1 - maps["glasses"]), frames)
 
 
 def measure(maps: Maps, face: Face) -> Features:
-    eye_blobs, mouths = _blobs(maps["eyes"], face, 0.012)[:2], _blobs(blurred(maps["lips"], 1), face, 0.04)
+    eye_blobs, mouths = _blobs(maps["eyes"], face, 0.012)[:2], _blobs(1.4 * blurred(maps["lips"], 2.5), face, 0.04)
     down = np.array([0.0, 1.0])
     if len(eye_blobs) == 2:
         eye_blobs.sort(key=lambda blob: blob[:, 0].mean())
@@ -104,14 +136,16 @@ def measure(maps: Maps, face: Face) -> Features:
         sides = [1.0 if blob[:, 0].mean() > middle[0] else -1.0 for blob in eye_blobs]
     eyes = [_eye(maps, blob, face, down, side) for blob, side in zip(eye_blobs, sides, strict=True)]
 
-    rims = []
-    worn = sum(len(blob) for blob in _blobs(2 * maps["glasses"], face, 0.01)) > 0.16 * face.unit**2
-    if worn and eyes:
+    mouth, gape = _mouth(maps, mouths[0], down) if mouths else (None, 0.0)
+    rims = _dark_lenses(maps, face)
+    if rims:
+        return Features(face.unit, [], mouth, gape, rims, shaded=True)
+    if wears_glasses(maps, face) and eyes:
         widest = max(eye.shape.long for eye in eyes)
         reach = [(max(eye.shape.long / widest, 0.6), 1) * np.array(face.unit) for eye in eyes]
         frames = [
             (eye.shape.centre, np.array([down[::-1] * (side, -side), down]) * size[:, None])
             for eye, side, size in zip(eyes, sides, reach, strict=True)
         ]
-        rims = best_rims(np.sqrt(maps["glasses"] * maps["paper"]), frames)
-    return Features(face.unit, eyes, _mouth(maps, mouths[0], down) if mouths else None, rims)
+        rims = best_rims(np.sqrt(maps["glasses"] * maps["drawn"]), frames)
+    return Features(face.unit, eyes, mouth, gape, rims)

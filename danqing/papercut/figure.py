@@ -13,9 +13,10 @@ from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import MAPS
 from danqing.modeling.modeling_papercut import PapercutModel
 from danqing.papercut.faces import GLANCE, Face, Maps, faces_in, glance
-from danqing.papercut.features import Features, measure
+from danqing.papercut.features import Features, measure, wears_glasses
 from danqing.papercut.layout import Box, choose_box
 from danqing.papercut.matting import sharpened
+from danqing.papercut.reading import portrait_paper, thing_paper
 from danqing.pictures import Picture
 from danqing.tensors import to_tensor
 
@@ -38,7 +39,10 @@ class Survey:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
-    """The chosen part at working size. `maps` has the finder's, and "paper", "subject" and "fur"."""
+    """The chosen part at working size.
+
+    Beside the finder's, `maps` has "drawn" from PC-Unet, "paper" as decided from it, "subject" and "fur".
+    """
 
     rgb: np.ndarray
     maps: Maps
@@ -48,6 +52,21 @@ class Figure:
     @cached_property
     def features(self) -> list[Features]:
         return [measure(self.maps, face) for face in self.faces]
+
+    @cached_property
+    def keep_clear(self) -> np.ndarray:
+        """Where no bridge may run: irises, cheeks, chin, and between the eyes, where it would be spectacles."""
+        y, x = np.ogrid[: self.rgb.shape[0], : self.rgb.shape[1]]
+        clear = np.maximum(self.maps["cheeks"], self.maps["irises"]) > 0.5
+        for face, features in zip(self.faces, self.features, strict=True):
+            own = (np.abs(x - face.centre[0]) < 1.5 * face.unit) & (y > face.centre[1] - 0.1 * face.unit)
+            clear |= own & (self.maps["face"] > 0.8) & ~grown(self.maps["nose"] > 0.4, 0.25 * face.unit)
+            if len(features.eyes) == 2:
+                middle = np.mean([eye.shape.centre for eye in features.eyes], 0)
+                clear |= (np.abs(x - middle[0]) < 0.04 * face.unit) & (
+                    np.abs(y - middle[1]) < 0.5 * face.unit
+                )
+        return clear.astype(np.float32)
 
 
 def survey(model: PapercutModel, picture: Picture) -> Survey:
@@ -138,16 +157,11 @@ def _portrait(model: PapercutModel, rgb: np.ndarray, faces: list[Face], glimpsed
         labels, [*sampled(labels, np.array([face.centre for face in faces])), areas.argmax()]
     ) & (labels > 0)
     near = blurred(grown(sitters, 3), 0.8)
-    return maps | {"paper": paper[0] * near, "subject": maps["person"] * near, "fur": np.zeros_like(near)}
+    maps |= {"drawn": paper[0] * near, "subject": maps["person"] * near, "fur": np.zeros_like(near)}
+    return maps | portrait_paper(maps, faces[-1].unit, any(wears_glasses(maps, face) for face in faces))
 
 
 def _thing(rgb: np.ndarray, subject: np.ndarray) -> Maps:
-    """A solid shape, with its brightest markings cut out."""
     subject = blurred(subject, 2)
-    grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    markings = blurred(grey, 2.2) - blurred(grey, 7)
-    inland = shrunk(subject > 0.5, 7)
-    level = max(np.percentile(markings[inland], 87), 5) if inland.any() else 255
-    cuts = tidied((markings > level) & inland, 70)
-    maps = dict.fromkeys(MAPS, np.zeros_like(subject))
-    return maps | {"paper": np.minimum(subject, 1 - blurred(cuts, 1.5)), "subject": subject, "fur": subject}
+    maps = dict.fromkeys((*MAPS, "drawn"), np.zeros_like(subject))
+    return maps | {"paper": thing_paper(rgb, subject), "subject": subject, "fur": subject}

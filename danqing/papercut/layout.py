@@ -11,7 +11,7 @@ from danqing.papercut.faces import Face
 
 # Left, top, right and bottom from a face's centre, in eye distances.
 HEAD = np.array([-1.3, -1.6, 1.3, 1.5])
-BUST = np.array([-2.45, -2.3, 2.45, 3.3])
+BUST = np.array([-2.25, -2.1, 2.25, 2.8])
 REACH = np.array([-3.0, -3.7, 3.0, 3.3])  # A hat or big hair is followed this far.
 FACE_RIM = ellipse((0, 0), 1.15, 1.4)
 ASPECTS = {"round": (1.0, 1.0), "oval": (0.6, 1.25), "lattice": (0.4, 2.5)}  # of a window: height over width

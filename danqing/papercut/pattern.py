@@ -87,7 +87,7 @@ def make_pattern(figure: Figure, options: PapercutOptions) -> Pattern:
         motifs += [[hole + origin for hole in motif] for motif in frame.motifs]
     else:
         level, inside = _hemmed(level, subject), np.ones(level.shape, bool)
-    keep_clear = _padded(np.maximum(maps["cheeks"], maps["irises"]), shape) > 0.5
+    keep_clear = _padded(figure.keep_clear, shape) > 0.5
     features = _padded(maps["eyes"] + maps["lips"] + maps["brows"] + maps["nose"], shape) > 0.3
     paper, loops = cuttable(level, keep_clear, features, margin=0 if frame else PAD + 1)
     if not loops:

@@ -22,9 +22,9 @@ def _sprig(start: np.ndarray, end: np.ndarray, largest: float) -> tuple[list[np.
         return paper, []
     petals = middle + 0.58 * radius * heading(angle + np.arange(5) * 2 * np.pi / 5)
     paper += [dot(petal, 0.42 * radius) for petal in petals] + [dot(middle, 0.5 * radius)]
-    if length > 3.2 * radius:
+    if length > 4 * radius:
         root = end - way * 0.3 * STRIP
-        for turn in (-2.3, 2.3):
+        for turn in (-2.45, 2.45):
             paper.append(
                 crescent(np.array([root, root + heading(angle + turn) * 1.3 * radius]), 0.24 * radius)
             )

@@ -13,7 +13,7 @@ from danqing.papercut.outlines import SPACING, STRIP, necks, traced
 
 HALF = 0.56 * STRIP  # Half a strip, and what smoothing takes off it.
 ROOMY = 0.5 * STRIP + 0.55  # A cut this deep on the grid surely holds a circle one strip wide.
-TIP = 1.2 * STRIP  # How far a cut may taper on past its last roomy spot.
+TIP = 2.4 * STRIP  # How far a cut may taper on past its last roomy spot.
 
 
 def _disc(radius: float) -> np.ndarray:
@@ -33,39 +33,8 @@ def field_of(level: np.ndarray) -> np.ndarray:
 
 def thickened(field: np.ndarray, half: float = HALF) -> np.ndarray:
     """Each line grows by what it lacks."""
-    lack = (half - cv2.dilate(field, _disc(half))).clip(0) * (field > 0)
+    lack = (half - 0.15 - cv2.dilate(field, _disc(half + 1.5))).clip(0) * (field > 0)
     return field + blurred(cv2.dilate(lack, _disc(half)), 1.5)
-
-
-def _deepest_in_each(labels: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    peaks = (depths >= cv2.dilate(depths, np.ones((3, 3), np.uint8))) & (depths > 0)
-    deepest = np.zeros(labels.max() + 1, np.float32)
-    np.maximum.at(deepest, labels[peaks], depths[peaks])
-    return deepest
-
-
-def _widened(field: np.ndarray, features: np.ndarray) -> np.ndarray:
-    """Small cuts in eyes and lips grow, since a face needs them, where elsewhere they would close."""
-    if not features.any():
-        return field
-    left, top, width, height = cv2.boundingRect(features.view(np.uint8))
-    margin = round(3 * STRIP)
-    box = np.s_[max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin]
-    part = field[box]
-    for _ in range(3):
-        cut = part <= 0
-        labels, areas = pieces(cut)
-        deepest = _deepest_in_each(labels, depth(cut))
-        inside = np.bincount(labels[features[box]], minlength=len(areas)) > 0.7 * areas
-        lack = np.where(inside & (deepest > 0), (ROOMY + 0.9 - deepest).clip(0, 1.3), 0).astype(np.float32)
-        lack[0] = 0
-        if not lack.any():
-            break
-        part = thickened(field_of(part - blurred(cv2.dilate(lack[labels], _disc(3)), 1)))
-    inner = np.zeros(part.shape, bool)
-    inner[6:-6, 6:-6] = True
-    field[box][inner] = part[inner]
-    return field
 
 
 def _without_slivers(field: np.ndarray) -> np.ndarray:
@@ -113,8 +82,8 @@ def cuttable(
 
     `margin` cells along the edge stay empty.
     """
-    field = thickened(_widened(field_of(level), features))
-    field = blurred(_without_slivers(_joined(field, keep_clear, features)), 0.9)
+    field = thickened(field_of(level))
+    field = blurred(_without_slivers(_joined(field, keep_clear, features)), 0.7)
     extra = 0.0
     while True:  # Each round lays larger patches, so it ends.
         if margin:
@@ -128,6 +97,6 @@ def cuttable(
             if len(pieces(field > 0)[1]) <= 2:
                 return field > 0, loops
             field = _joined(field, keep_clear, features)
-        for middle, in_paper in zip(found.middles, found.in_paper, strict=True):
-            _stamp(field, middle, middle, extra + (HALF if in_paper else 0.75 * STRIP))
+        for middle in found.middles:
+            _stamp(field, middle, middle, HALF + extra)
         extra += 0.15
