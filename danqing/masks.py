@@ -50,6 +50,12 @@ def tidied(mask: np.ndarray, area: float) -> np.ndarray:
     return ~without_specks(~without_specks(mask, area), area)
 
 
+def touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The pieces of `mask` that overlap `other`."""
+    labels, _ = pieces(mask)
+    return np.isin(labels, np.unique(labels[other & mask]))
+
+
 def holes_filled(mask: np.ndarray, area: float) -> np.ndarray:
     """A gap that reaches the array's edge is no hole."""
     labels, areas = pieces(np.pad(~mask, 1, constant_values=True))

@@ -16,7 +16,7 @@ stages:
     weight_decay: 0.05
     losses: {bce: 5, dice: 1}
   unet:
-    steps: 12000
+    steps: 8500
     batch_size: 8
     learning_rate: 0.003
     weight_decay: 0.02

@@ -73,7 +73,7 @@ def _eye(maps: Maps, points: np.ndarray, face: Face, down: np.ndarray, outwards:
     fit = _almond(points, weights, down)
     shape = Almond(fit.centre, fit.axes * [[outwards], [1]], fit.long, fit.high, fit.sag)
     iris = _values(maps["irises"], points)
-    is_open = iris.max() > 0.35 or (iris.max() > 0.05 and shape.high > 0.09 * face.unit)
+    is_open = iris.max() > 0.35 or (iris.max() > 0.05 and shape.high > 0.105 * face.unit)
     gaze = (np.average(points, 0, iris**2) - shape.centre) @ shape.axes[0] if is_open else None
     corner = shape.at(np.array(-shape.long), 0)
     holds = np.argwhere((maps["nose"] + maps["brows"]) * maps["drawn"] > 0.25)[:, ::-1]
@@ -124,7 +124,10 @@ def _dark_lenses(maps: Maps, face: Face) -> list[np.ndarray]:
 
 
 def measure(maps: Maps, face: Face) -> Features:
-    eye_blobs, mouths = _blobs(maps["eyes"], face, 0.012)[:2], _blobs(1.4 * blurred(maps["lips"], 2.5), face, 0.04)
+    eye_blobs, mouths = (
+        _blobs(maps["eyes"], face, 0.012)[:2],
+        _blobs(1.4 * blurred(maps["lips"], 2.5), face, 0.04),
+    )
     down = np.array([0.0, 1.0])
     if len(eye_blobs) == 2:
         eye_blobs.sort(key=lambda blob: blob[:, 0].mean())

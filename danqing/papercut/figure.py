@@ -8,13 +8,13 @@ import numpy as np
 
 from danqing.errors import InputError
 from danqing.lineart import resize
-from danqing.masks import blurred, grown, pieces, sampled, shrunk, tidied
+from danqing.masks import blurred, filled, grown, opened, pieces, shrunk, tidied, touching
 from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import MAPS
 from danqing.modeling.modeling_papercut import PapercutModel
 from danqing.papercut.faces import GLANCE, Face, Maps, faces_in, glance
 from danqing.papercut.features import Features, measure, wears_glasses
-from danqing.papercut.layout import Box, choose_box
+from danqing.papercut.layout import Box, box_of, choose_box
 from danqing.papercut.matting import sharpened
 from danqing.papercut.reading import portrait_paper, thing_paper
 from danqing.pictures import Picture
@@ -114,7 +114,8 @@ def read_figure(model: PapercutModel, seen: Survey, crop: bool, frame: str) -> F
     faces = [Face((face.centre - box.low) * scale, face.unit * scale.mean()) for face in seen.faces]
     share = seen.subject.shape[::-1] / np.array(rgb.shape[1::-1])
     subject = Box(box.low * share, box.high * share).cut_from(seen.subject, shape)
-    maps = _portrait(model, working, faces, subject) if faces else _thing(working, subject)
+    on_photo = filled(shape, [(box_of(rgb.shape).corners - box.low) * scale])
+    maps = _portrait(model, working, faces, subject, on_photo) if faces else _thing(working, subject)
     if seen.outline is not None:
         outline = blurred(box.cut_from(seen.outline, shape) / np.float32(255), 0.8)
         # Whatever the cut-out holds beside the person is solid paper.
@@ -129,8 +130,10 @@ def _trimmed(figure: Figure) -> Figure:
     maps, (height, width) = figure.maps, figure.rgb.shape[:2]
     if figure.faces:
         y, x = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
-        inland = (1 - (np.abs(x) ** 2.5 + ((y - 0.45).clip(0) / 0.55) ** 2.5) ** 0.4) * 0.27 * height
-        inland = np.where(y > 0.45, inland, height)
+        chins = max(face.centre[1] + 1.2 * face.unit for face in figure.faces) / height * 2 - 1
+        start = np.clip(chins, 0.45, 0.85)
+        roundness = (np.abs(x) ** 2.5 + ((y - start).clip(0) / (1 - start)) ** 2.5) ** 0.4
+        inland = np.where(y > start, (1 - roundness) * (1 - start) * height / 2, height)
         window, hem = np.float32((inland / 2).clip(0, 1)), np.float32((3.5 - inland / 2).clip(0, 1))
         paper = np.maximum(maps["paper"], hem * maps["subject"])
         maps = maps | {"paper": paper * window, "subject": maps["subject"] * window}
@@ -144,19 +147,24 @@ def _trimmed(figure: Figure) -> Figure:
     return Figure(figure.rgb[part], {name: grid[part] for name, grid in maps.items()}, faces, aspect)
 
 
-def _portrait(model: PapercutModel, rgb: np.ndarray, faces: list[Face], glimpsed: np.ndarray) -> Maps:
+def _portrait(
+    model: PapercutModel, rgb: np.ndarray, faces: list[Face], glimpsed: np.ndarray, on_photo: np.ndarray
+) -> Maps:
     output = model(to_tensor(rgb)[None].to(model.device))
-    found, paper = (tensor[0].float().contiguous().cpu().numpy() for tensor in (output.maps, output.image))
-    maps = {name: resize(grid, rgb.shape) for name, grid in zip(MAPS, found, strict=True)}
+    grids, paper = (tensor[0].float().contiguous().cpu().numpy() for tensor in (output.maps, output.image))
+    maps = {name: resize(grid, rgb.shape) for name, grid in zip(MAPS, grids, strict=True)}
     # Bulky clothes are better told from the ground when the whole photo is in view.
     lowest = max(face.centre[1] + face.unit for face in faces)
     below = ((np.arange(len(rgb), dtype=np.float32)[:, None] - lowest) / faces[0].unit).clip(0, 1)
     maps["person"] = np.maximum(maps["person"], glimpsed * below * (glimpsed > 0.3))
-    labels, areas = pieces((maps["person"] > 0.5) | (paper[0] > 0.5))
-    sitters = np.isin(
-        labels, [*sampled(labels, np.array([face.centre for face in faces])), areas.argmax()]
-    ) & (labels > 0)
+    found = (maps["person"] > 0.5) | (paper[0] > 0.5)
+    labels, areas = pieces(opened(found, 2) | (maps["face"] > 0.5))
+    sitters = touching(labels > 0, (maps["face"] > 0.5) | (labels == areas.argmax()))
     near = blurred(grown(sitters, 3), 0.8)
+    # Past the photo's edge there is nothing to draw, so the figure goes on as plain paper.
+    beyond = blurred(~grown(on_photo, 1), 1.5)
+    paper[0] += beyond * (maps["person"] - paper[0])
+    maps |= {name: maps[name] * (1 - beyond) for name in ("skin", "face")}
     maps |= {"drawn": paper[0] * near, "subject": maps["person"] * near, "fur": np.zeros_like(near)}
     return maps | portrait_paper(maps, faces[-1].unit, any(wears_glasses(maps, face) for face in faces))
 

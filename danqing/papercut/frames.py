@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from danqing.curves import along, heading, normals, resampled, turned
+from danqing.papercut.layout import Box
 from danqing.papercut.motifs import SLIMMEST, TOOTH_PITCH, blossom, crescent, dot, sawtooth
 from danqing.papercut.outlines import STRIP, Motif
 
@@ -65,14 +66,10 @@ def _oval(page: np.ndarray, band: float, grain: float) -> Frame:
     return Frame(window, edge[:-1], [holes, pearls])
 
 
-def _box(low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    return np.array([low, (high[0], low[1]), high, (low[0], high[1])])
-
-
 def _lattice(page: np.ndarray, band: float, grain: float) -> Frame:
     """窗花: a square frame of linked coins (钱纹), with a flower in each corner."""
     inner, middle = page / 2 - band, page / 2 - band / 2
-    corners = _box(-middle, middle)
+    corners = Box(-middle, middle).corners
     motifs = [blossom(corner, band / 2 - RIM, np.arctan2(*corner[::-1])) for corner in corners]
     for axis in (0, 1):
         count = max(1, round(2 * inner[axis] / (band - 1.5 * RIM)))
@@ -82,7 +79,7 @@ def _lattice(page: np.ndarray, band: float, grain: float) -> Frame:
             for side in (-1, 1):
                 centre = np.array([(number + 0.5) * pitch - inner[axis], side * middle[1 - axis]])
                 motifs.append([(centre + cut)[:, :: 1 - 2 * axis] for cut in _coin(cell)])
-    return Frame(_box(-inner, inner), _box(-page / 2, page / 2), motifs)
+    return Frame(Box(-inner, inner).corners, Box(-page / 2, page / 2).corners, motifs)
 
 
 def _coin(half: np.ndarray) -> list[np.ndarray]:

@@ -12,7 +12,7 @@ from danqing.papercut.faces import Face
 # Left, top, right and bottom from a face's centre, in eye distances.
 HEAD = np.array([-1.3, -1.6, 1.3, 1.5])
 BUST = np.array([-2.25, -2.1, 2.25, 2.8])
-REACH = np.array([-3.0, -3.7, 3.0, 3.3])  # A hat or big hair is followed this far.
+REACH = np.array([-3.8, -3.7, 3.8, 3.3])  # A hat or big hair is followed this far.
 FACE_RIM = ellipse((0, 0), 1.15, 1.4)
 ASPECTS = {"round": (1.0, 1.0), "oval": (0.6, 1.25), "lattice": (0.4, 2.5)}  # of a window: height over width
 
@@ -29,6 +29,10 @@ class Box:
     @property
     def centre(self) -> np.ndarray:
         return (self.low + self.high) / 2
+
+    @property
+    def corners(self) -> np.ndarray:
+        return np.array([self.low, (self.high[0], self.low[1]), self.high, (self.low[0], self.high[1])])
 
     def within(self, other: "Box") -> "Box":
         return Box(np.maximum(self.low, other.low), np.minimum(self.high, other.high))
@@ -65,7 +69,11 @@ def choose_box(faces: list[Face], subject: np.ndarray, shape: tuple[int, ...], c
         lowest = max(face.centre[1] + 0.8 * face.unit for face in faces)
         heads = spots[((spots > limit.low) & (spots < (limit.high[0], lowest))).all(1)]
         margin = 0.3 * faces[0].unit + cell
-        wanted = _round(np.vstack([_corners(faces, BUST), heads - margin, heads + margin]))
+        # In profile the face is at one edge of the head.
+        aside = heads[:, 0].mean() - faces[0].centre[0] if len(faces) == 1 and len(heads) else 0
+        wanted = _round(
+            np.vstack([_corners(faces, BUST) + np.array([aside, 0]), heads - margin, heads + margin])
+        )
     else:
         needed = _round(np.vstack([spots - cell, spots + cell]))
         wanted = Box(needed.low - 0.06 * needed.size, needed.high + 0.06 * needed.size)

@@ -163,7 +163,7 @@ def ornaments(paper: np.ndarray, figure: Figure, grain: float, detail: float) ->
     for region in (hair, fur):
         if region.any():
             flow, sheen = flow_in(region, light, 4.2 * cell), _rank(blurred(light, 1.2 * cell), region)
-            bright, spacing = (sheen - 0.9, 0.3) if region is hair else (sheen - 0.6, 2.5)
+            bright, spacing = (sheen - 0.9, 0.3) if region is hair else (sheen - 0.85, 2.5)
             _strands(sheet, flow, region, bright, 26 * grain, spacing * grain, teeth=3.4 * grain)
             # Long locks first, or short ones would leave them no room.
             berth = (2.6 * sparseness**2 + 1.2 * (region is fur)) * grain

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from danqing.masks import blurred, grown, holes_filled, opened, shrunk, tidied
+from danqing.masks import blurred, grown, holes_filled, opened, shrunk, tidied, touching
 from danqing.papercut.faces import Maps
 
 PEN = 3  # a line's width at working size
@@ -13,12 +13,14 @@ def portrait_paper(maps: Maps, unit: float, spectacled: bool) -> Maps:
     """Gives "paper", and "subject" with the same edge."""
     drawn, face = blurred(maps["drawn"], 1.0), blurred(grown(maps["face"] > 0.5, 0.15 * unit), 3)
     # A line that the network is unsure of is faint, but still stands out from the skin beside it.
-    lines = drawn - 0.8 * blurred(drawn, 3.2) - (0.19 - 0.09 * face)
+    lines = drawn - 0.8 * blurred(drawn, 3.2) - (0.3 - 0.2 * face)
     if spectacled:  # Half-seen rims would come out as crumbs; inking draws them whole.
         lines -= 0.6 * maps["glasses"] * (1 - maps["brows"] - maps["nose"]).clip(0)
-    clothed = blurred(maps["subject"] - maps["skin"] - maps["face"], 2)
-    solids = np.maximum(blurred(drawn, 2.6), 0.75 * clothed) - 0.5
-    skin = tidied(np.maximum(maps["skin"], maps["face"]) > 0.5, 0.5 * unit**2)
+    # Hands and other stray skin come out as blots, so only the face and neck are left open.
+    skin = holes_filled(
+        touching(np.maximum(maps["skin"], maps["face"]) > 0.5, maps["face"] > 0.5), unit**2 / 2
+    )
+    solids = np.maximum(blurred(drawn, 2.6), 0.75 * blurred(maps["subject"] - skin, 2)) - 0.5
     bare = blurred(grown(skin, 4), 2.5)
     hair = (
         blurred(np.minimum(2 * maps["hair"], 1.5 * drawn), 2)

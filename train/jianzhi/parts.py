@@ -7,7 +7,17 @@ import numpy as np
 
 from danqing.curves import curve
 from danqing.lineart import resize
-from danqing.masks import blurred, filled, grown, opened, pieces, shrunk, smoothed, tidied, without_specks
+from danqing.masks import (
+    blurred,
+    filled,
+    grown,
+    opened,
+    shrunk,
+    smoothed,
+    tidied,
+    touching,
+    without_specks,
+)
 from danqing.papercut.matting import sharpened
 from danqing.train.jianzhi.features import LINE, stroke
 from danqing.train.jianzhi.mesh import (
@@ -37,11 +47,6 @@ class Parts:
     glasses: float  # the probe's mean verdict round the eyes
 
 
-def _touching(mask: np.ndarray, other: np.ndarray) -> np.ndarray:
-    labels, _ = pieces(mask)
-    return np.isin(labels, np.unique(labels[other & mask]))
-
-
 def _ears(mesh: Mesh, likely: np.ndarray) -> list[np.ndarray]:
     """An ear-shaped outline on each likely patch beside the face."""
     outlines, points = [], np.argwhere(likely)[:, ::-1]
@@ -66,7 +71,7 @@ def find_parts(rgb: np.ndarray, mask: np.ndarray, mesh: Mesh, coarse: dict[str, 
 
     person = sharpened(0.52 * (1 - chance["ground"]) + 0.48 * blurred(mask, 3), rgb) > 0.5
     person = smoothed(person | shrunk(face | front, 0.03 * unit), 0.06 * unit)
-    person = tidied(_touching(opened(person, 0.06 * unit), face), unit**2 * 0.6)
+    person = tidied(touching(opened(person, 0.06 * unit), face), unit**2 * 0.6)
 
     bare = chance["skin"] + chance["ear"] + chance["glasses"] + chance["beard"] * face
     bare /= bare + chance["hair"] + chance["clothes"] + chance["beard"] * ~face + 1e-4
@@ -80,9 +85,9 @@ def find_parts(rgb: np.ndarray, mask: np.ndarray, mesh: Mesh, coarse: dict[str, 
     )
     neck = np.clip((below_eyes - 0.8) * 3, 0, 1) * ~face
     skin = (neck * broad + (1 - neck) * fine > 0.5) & person
-    skin = without_specks(skin, 0.9 * unit**2) | _touching(skin, face)
+    skin = without_specks(skin, 0.9 * unit**2) | touching(skin, face)
     covered = without_specks(opened(person & ~skin, 0.05 * unit), 0.15 * unit**2)
-    covered = without_specks(covered, 0.7 * unit**2) | _touching(covered, ~shrunk(person, 0.1 * unit))
+    covered = without_specks(covered, 0.7 * unit**2) | touching(covered, ~shrunk(person, 0.1 * unit))
     beard = _beard(rgb, mesh, chance["beard"], person, face & (below_eyes > 0.15), below_eyes)
     # A bare cheek's edge is the mesh's clean curve, not the mask's.
     rim = person & ~covered & ~face & ~front & (below_eyes > 0) & grown(face, 0.12 * unit) & ~beard
