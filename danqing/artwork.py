@@ -32,6 +32,17 @@ class Layer:
     multiply: bool = False  # Such a layer is opaque over paint and clear white elsewhere.
 
 
+def packed(rgb: np.ndarray, opaque: np.ndarray) -> np.ndarray:
+    """RGBA as one uint32 each, since gathering those is several times quicker than gathering bytes."""
+    rgba = np.empty((*np.broadcast_shapes(rgb.shape[:-1], opaque.shape), 4), np.uint8)
+    rgba[..., :3], rgba[..., 3] = (rgb * 255).round(), opaque * 255
+    return rgba.view(np.uint32)[..., 0]
+
+
+def unpacked(pixels: np.ndarray) -> np.ndarray:
+    return pixels[..., None].view(np.uint8)
+
+
 class Artwork:
     suffixes: ClassVar[tuple[str, ...]] = SUFFIXES
 

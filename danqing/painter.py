@@ -38,11 +38,15 @@ class Painter(ABC, Generic[ToolOptions]):
 
     @staticmethod
     def finished(
-        layers: list[Layer], picture: Picture, strength: float, reference: Picture | None
+        layers: list[Layer],
+        picture: Picture,
+        strength: float,
+        reference: Picture | None,
+        notes: tuple[str, ...] = (),
     ) -> Artwork:
         """Below full strength the input lies on top as a veil, so the layers under it stay whole."""
         if strength < 1:
             veil = np.full(picture.rgb.shape[:2], round(255 * (1 - strength)), np.uint8)
             layers = [*layers, Layer("input", np.dstack([picture.rgb, veil]))]
         inputs = tuple(source.path for source in (picture, reference) if source and source.path)
-        return Artwork(tuple(layers), picture.dpi, inputs)
+        return Artwork(tuple(layers), picture.dpi, inputs, notes)

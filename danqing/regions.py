@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
+from danqing import lineart
 from danqing.errors import InputError
 from danqing.options import Hint
 
 SEARCH_PIXELS = 1200**2
 INK_LEVEL = 205
 SMALLEST_CELL = 3
+DEFAULT_GAP = 1 / 200  # of the picture's side
 
 
 def search_shape(height: int, width: int) -> tuple[int, int]:
@@ -77,6 +79,27 @@ def enlarged(regions: np.ndarray, ink: np.ndarray) -> np.ndarray:
     seeds = np.where(slivers[regions], regions, cores)
     seeds = cv2.resize(seeds, ink.shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
     return flood(seeds, ink)
+
+
+class Outlines:
+    """A drawing's ink at the size at which regions are searched."""
+
+    def __init__(self, grey: np.ndarray) -> None:
+        self.grey = grey
+        self.ink = lineart.firmed(lineart.resize(grey, search_shape(*grey.shape))) < INK_LEVEL
+        self.room = clearance(self.ink)
+
+    def regions(self, gap: float | None) -> np.ndarray:
+        """`gap` is in the drawing's own pixels."""
+        side = self.ink.size**0.5
+        return enclosed(
+            self.ink, self.room, DEFAULT_GAP * side if gap is None else gap * side / self.grey.size**0.5
+        )
+
+    def at_full_size(self, regions: np.ndarray) -> np.ndarray:
+        if regions.shape == self.grey.shape:
+            return regions
+        return enlarged(regions, lineart.firmed(self.grey) < INK_LEVEL)
 
 
 def hinted(regions: np.ndarray, hints: list[Hint]) -> list[tuple[int, str]]:

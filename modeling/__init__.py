@@ -5,15 +5,21 @@ The folder is flat and imports only torch and transformers, so that an exported 
 
 from transformers import AutoConfig, AutoModel
 
+from .configuration_anime import AnimeConfig
 from .configuration_gongbi import GongbiConfig
 from .configuration_papercut import PapercutConfig
+from .modeling_anime import AnimeModel
 from .modeling_gongbi import GongbiModel
 from .modeling_papercut import PapercutModel
 
-for config_class, model_class in ((GongbiConfig, GongbiModel), (PapercutConfig, PapercutModel)):
+for config_class, model_class in (
+    (AnimeConfig, AnimeModel),
+    (GongbiConfig, GongbiModel),
+    (PapercutConfig, PapercutModel),
+):
     AutoConfig.register(config_class.model_type, config_class)
     AutoModel.register(config_class, model_class)
     config_class.register_for_auto_class()
     model_class.register_for_auto_class("AutoModel")
 
-__all__ = ["GongbiConfig", "GongbiModel", "PapercutConfig", "PapercutModel"]
+__all__ = ["AnimeConfig", "AnimeModel", "GongbiConfig", "GongbiModel", "PapercutConfig", "PapercutModel"]

@@ -1,9 +1,9 @@
-"""Draws the app's example 白描, and paints the pictures of the docs from them with the shipped weights."""
+"""Draws the app's example 白描, and makes the docs' pictures from the examples with the shipped weights."""
 
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 import danqing
 from danqing.gongbi.presets import PRESETS
@@ -36,7 +36,25 @@ def grid(cells: list[Image.Image], columns: int, side: int, captions: list[str])
     return sheet
 
 
-def main() -> None:
+def on_white(picture: Image.Image) -> Image.Image:
+    square = ImageOps.pad(picture.convert("RGBA"), (1400, 1400), color=(0, 0, 0, 0))
+    return Image.alpha_composite(Image.new("RGBA", (1440, 1440), "white"), ImageOps.expand(square, 20))
+
+
+def papercut() -> None:
+    painter, photos = danqing.load("papercut"), ROOT / "space/examples/papercut"
+    pair = [Image.open(photos / "admiral.jpg"), painter(photos / "admiral.jpg", width_mm=220).image]
+    grid([*map(on_white, pair)], 2, 700, []).save(PICTURES / "papercut.jpg", quality=88)
+    cuts = [
+        painter(photos / "astronaut.jpg", width_mm=200, frame="oval"),
+        painter(photos / "admiral.jpg", width_mm=200, frame="lattice"),
+        painter(photos / "astronaut.jpg", frame="none", style="yin"),
+        painter(photos / "cat.jpg", frame="round"),
+    ]
+    grid([on_white(cut.image) for cut in cuts], 4, 440, []).save(PICTURES / "papercut-frames.jpg", quality=88)
+
+
+def gongbi() -> None:
     drawings = {subject: example(subject, seed) for subject, seed in SEEDS.items()}
     for subject, drawing in drawings.items():
         drawing.save(EXAMPLES / f"{subject}.png", optimize=True)
@@ -51,4 +69,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    gongbi()
+    papercut()

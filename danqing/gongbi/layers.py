@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from danqing.artwork import Layer
+from danqing.artwork import Layer, packed, unpacked
 from danqing.gongbi.washes import Layout
 from danqing.modeling.gongbi_palette import STOPS, Part, ramp, ramp_around
 from danqing.options import TRANSPARENT, Hint
@@ -45,27 +45,16 @@ def paint_layers(
     glazes = tones / flats[:, None]
     glazes[Part.GROUND] = 1
     painted = np.arange(len(flats)) != Part.GROUND
-    ground = _packed(flats[Part.GROUND], ~colours.cleared)
-    flat_of_region = _packed(flats, painted)[colours.choice]
-    glaze_table = _packed(glazes, painted[:, None])
+    ground = packed(flats[Part.GROUND], ~colours.cleared)
+    flat_of_region = packed(flats, painted)[colours.choice]
+    glaze_table = packed(glazes, painted[:, None])
 
     grain = cv2.merge([texture, texture, texture, np.full_like(texture, 255)])
-    washes = _unpacked(glaze_table.ravel().take((colours.choice * 256).take(regions) + wash))
-    flats_layer = _unpacked(flat_of_region.take(regions))
+    washes = unpacked(glaze_table.ravel().take((colours.choice * 256).take(regions) + wash))
+    flats_layer = unpacked(flat_of_region.take(regions))
     cv2.copyTo(cv2.multiply(washes, grain, scale=1 / 255), washes[..., 3].copy(), washes)
     return [
-        Layer("ground", cv2.multiply(_unpacked(ground.take(regions)), grain, scale=1 / 255)),
+        Layer("ground", cv2.multiply(unpacked(ground.take(regions)), grain, scale=1 / 255)),
         Layer("flats", flats_layer),
         Layer("washes", washes, multiply=True),
     ]
-
-
-def _packed(rgb: np.ndarray, opaque: np.ndarray) -> np.ndarray:
-    """RGBA as one uint32 each, since gathering those is several times quicker than gathering bytes."""
-    rgba = np.empty((*np.broadcast_shapes(rgb.shape[:-1], opaque.shape), 4), np.uint8)
-    rgba[..., :3], rgba[..., 3] = (rgb * 255).round(), opaque * 255
-    return rgba.view(np.uint32)[..., 0]
-
-
-def _unpacked(pixels: np.ndarray) -> np.ndarray:
-    return pixels[..., None].view(np.uint8)

@@ -22,10 +22,8 @@ from danqing.modeling.gongbi_palette import Part, depth_on_ramps, mix_palette, r
 from danqing.modeling.modeling_gongbi import GongbiModel, Reading
 from danqing.painter import Painter
 from danqing.pictures import Picture
-from danqing.regions import INK_LEVEL, clearance, enclosed, enlarged, search_shape
+from danqing.regions import Outlines
 from danqing.tensors import to_tensor, to_uint8
-
-DEFAULT_GAP = 1 / 200  # of the picture's side
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,17 +101,9 @@ class GongbiPainter(Painter[GongbiOptions]):
         return Look(reference, self.model.palette_of(reference))
 
     def _find_layout(self, drawing: Drawing, parts: Tensor, gap: float | None) -> Layout:
-        grey = lineart.resize(drawing.grey, search_shape(*drawing.grey.shape))
-        ink = lineart.firmed(grey) < INK_LEVEL
-        room = clearance(ink)
-        gap = DEFAULT_GAP * grey.size**0.5 if gap is None else gap * (grey.size / drawing.grey.size) ** 0.5
-        regions, part_of_region = snap(
-            enclosed(ink, room, gap), ink, parts[0].float().contiguous().cpu().numpy()
-        )
-        full_regions = (
-            regions if grey is drawing.grey else enlarged(regions, lineart.firmed(drawing.grey) < INK_LEVEL)
-        )
-        return Layout(regions, room, full_regions, part_of_region)
+        outlines, shares = Outlines(drawing.grey), parts[0].float().contiguous().cpu().numpy()
+        regions, part_of_region = snap(outlines.regions(gap), outlines.ink, shares)
+        return Layout(regions, outlines.room, outlines.at_full_size(regions), part_of_region)
 
     def _wash(self, drawing: Drawing, look: Look, gap: float | None) -> Washed:
         output = self.model.colour(drawing.pixels, drawing.reading, look.picture)

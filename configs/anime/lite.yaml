@@ -1,0 +1,18 @@
+# AnimeConfig's defaults are its network.
+model: {}
+
+data:
+  side: 320
+  sketches: 2
+  references: 2
+  pair_parts: 3
+  drawn: 900
+
+stages:
+  generator:
+    steps: 4000
+    batch_size: 6
+    learning_rate: 0.002
+    weight_decay: 0.05
+    ema_decay: 0.99
+    losses: {l1: 4, l2: 8, grey_guide: 0.3, colour_guide: 0.3, match: 2, roles: 0.7, adversarial: 0.02}

@@ -1,0 +1,1 @@
+"""A character sketch becomes flats, shading and lines."""

@@ -1,0 +1,87 @@
+"""Lays flats and shading at full size, with the hints on top."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PIL import ImageColor
+
+from danqing.anime.flats import Flats
+from danqing.artwork import Layer, packed, unpacked
+from danqing.lineart import resize
+from danqing.masks import blurred
+from danqing.options import TRANSPARENT, Hint
+from danqing.regions import hinted
+
+CEL_SHADOW = (212, 200, 222)
+CEL_EDGE = 0.86  # Where soft shading is darker than this, a cel has its shadow.
+LINE_TINT = 0.42
+
+
+@dataclass(frozen=True)
+class Fills:
+    """For each region."""
+
+    colours: np.ndarray
+    is_ground: np.ndarray
+    cleared: np.ndarray
+    hinted: np.ndarray
+
+
+def fills(flats: Flats, regions: np.ndarray, hints: list[Hint]) -> Fills:
+    nothing = np.zeros_like(flats.is_ground)
+    result = Fills(flats.swatches[flats.swatch_of], flats.is_ground, nothing, nothing.copy())
+    for region, value in dict(hinted(regions, hints)).items():
+        result.hinted[region], result.cleared[region] = True, value == TRANSPARENT
+        if value != TRANSPARENT:
+            result.colours[region] = np.array(ImageColor.getrgb(value)) / 255
+    return result
+
+
+def shading(flats: Flats, regions: np.ndarray, finish: str, plain_ground: bool) -> np.ndarray:
+    """RGBA to multiply by."""
+    if finish == "soft":
+        shade = resize((flats.shade * 255).round().astype(np.uint8), regions.shape)
+    else:
+        light = cv2.resize(
+            blurred(flats.shade.mean(2), 1), regions.shape[::-1], interpolation=cv2.INTER_CUBIC
+        )
+        tones = np.linspace((255, 255, 255), CEL_SHADOW if finish == "cel" else (255, 255, 255), 256).astype(
+            np.uint8
+        )
+        steepness = 10_000 * max(regions.shape) / max(flats.shade.shape)
+        shade = tones.take(((CEL_EDGE - light) * steepness).clip(0, 255).astype(np.uint8), 0)
+    shade = cv2.cvtColor(shade, cv2.COLOR_RGB2RGBA)
+    if plain_ground or finish != "soft":
+        shade.view(np.uint32)[..., 0] |= (flats.is_ground * np.uint32(0xFFFFFFFF)).take(regions)
+    return shade
+
+
+def paint_layers(filled: Fills, regions: np.ndarray, shade: np.ndarray, split: bool) -> list[Layer]:
+    """A hinted region is shaded in grey, since the network's tints belong to the colour that it replaced."""
+    behind = np.where(filled.is_ground[:, None], filled.colours, 1)
+    layers = [Layer("background", unpacked(packed(behind, ~filled.cleared).take(regions)))]
+    table = packed(filled.colours, ~filled.is_ground & ~filled.cleared)
+    if split:
+        for colour in np.unique(table[~filled.is_ground & ~filled.cleared]):
+            name = "flat #" + colour.tobytes()[:3].hex()
+            layers.append(Layer(name, unpacked((table * (table == colour)).take(regions))))
+    else:
+        layers.append(Layer("flats", unpacked(table.take(regions))))
+    if filled.hinted.any():
+        shade, where = shade.copy(), np.flatnonzero(filled.hinted.take(regions))
+        pixels, owners = shade.reshape(-1, 4), regions.ravel()[where]
+        grey = np.where(filled.is_ground[owners] | filled.cleared[owners], 255, pixels[where, 1].clip(200))
+        pixels[where] = np.stack([grey, grey, grey, 255 * ~filled.cleared[owners]], 1)
+    return [*layers, Layer("shading", shade, multiply=True)]
+
+
+def tinted(ink: np.ndarray, flats: Flats, regions: np.ndarray) -> np.ndarray:
+    """Lines in a deep tone of the flat that they lie on. Solid blacks and lines on the ground stay as drawn."""
+    deep = flats.swatches[flats.swatch_of] ** 2 * LINE_TINT * ~flats.is_ground[:, None]
+    tint = unpacked(packed(deep, np.zeros(len(deep), bool)).take(regions))
+    reach = 2 * round(regions.size**0.5 / 250) + 3
+    solid = cv2.morphologyEx(ink[..., 3], cv2.MORPH_OPEN, np.ones((reach, reach))) > 200
+    tint = cv2.blur(tint, (reach, reach))
+    tint[solid] = 0
+    return cv2.max(ink, tint)

@@ -1,0 +1,1 @@
+"""Draws characters in the Japanese manner, each in any number of poses, with exact colours and roles."""
