@@ -1,4 +1,4 @@
-"""The paper's generator: a U-Net of Swish-gated residual blocks, with a global hint and two guide decoders."""
+"""The generator: a U-Net of Swish-gated residual blocks, with a global hint and two guide decoders."""
 
 from itertools import pairwise
 

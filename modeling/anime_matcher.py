@@ -47,7 +47,7 @@ class Matcher(nn.Module):
         self.roles = nn.Sequential(
             Residual(width), nn.Conv2d(width, len(Role) * ROLE_CELLS**2, 1), nn.PixelShuffle(ROLE_CELLS)
         )
-        # Logarithms of the weights of: raw likeness, learned likeness, rivalry, and the neighbours' agreement.
+        # Log weights of raw likeness, learned likeness, rivalry, and the neighbours' agreement.
         self.emphasis = nn.Parameter(torch.zeros(4))
 
     def describe(self, lines: Tensor, colour: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:

@@ -8,7 +8,7 @@ from transformers.utils import ModelOutput
 
 from .anime_generator import Generator
 from .anime_hint import VGG_HINT_WIDTH, vgg_hint
-from .anime_matcher import Matcher, lines_of, read_palette, without_lines
+from .anime_matcher import ROLE_CELLS, Matcher, lines_of, read_palette, without_lines
 from .backbone import STRIDE, patch_features
 from .blocks import resized, working_shape
 from .configuration_anime import AnimeConfig, Role
@@ -85,7 +85,7 @@ class AnimeModel(PreTrainedModel):
         return Reading(*self.matcher.describe(self.patches(sketch) if patches is None else patches))
 
     def look_at(self, reference: Tensor, patches: tuple[Tensor, Tensor] | None = None) -> Look:
-        """`patches` are the backbone's, for `lines_of(reference)` and for the reference, if they are at hand."""
+        """`patches` are the backbone's, for `lines_of(reference)` and the reference, if at hand."""
         name = self.config.hint_network
         if name and not self.config.use_matcher:
             return Look(F.layer_norm(vgg_hint(reference, name), [self.hint_width]))
@@ -102,15 +102,13 @@ class AnimeModel(PreTrainedModel):
         if sketch is None:
             bands = palette[:, 1:].mT[..., None].expand(-1, -1, -1, 2)
             return self.look_at(F.interpolate(bands, self.config.working_size))
-        painted = F.adaptive_avg_pool2d(_painted(sketch.roles.softmax(1), palette), sketch.keys.shape[2:])
+        painted = F.avg_pool2d(_painted(sketch.roles.softmax(1), palette), ROLE_CELLS)
         return Look(palette.new_zeros(len(palette), self.hint_width), sketch, painted.flatten(2).mT, palette)
 
     def kinship(self, sketch: Reading, look: Look) -> Tensor:
         """From 0 to 1: how surely the sketch's patches find their counterparts in the reference."""
         assert look.reading is not None
-        drawn = (
-            F.adaptive_avg_pool2d(1 - sketch.roles.softmax(1)[:, :1], sketch.keys.shape[2:]).flatten(1) + 0.05
-        )
+        drawn = F.avg_pool2d(1 - sketch.roles.softmax(1)[:, :1], ROLE_CELLS).flatten(1) + 0.05
         return (self.matcher.match(sketch.keys, look.reading.keys).amax(2) * drawn).sum(1) / drawn.sum(1)
 
     def colour(self, sketch: Tensor, reading: Reading | None, look: Look) -> Colouring:

@@ -96,19 +96,19 @@ class AnimeStage(Stage):
         self.hint = look.hint.detach().float()
         clear = sketch[:, :1] ** 4  # What lies under the lines is never seen.
 
-        def target(size: torch.Size) -> tuple[Tensor, Tensor]:
-            weight = F.adaptive_avg_pool2d(clear, tuple(size))
-            return F.adaptive_avg_pool2d(truth * clear, tuple(size)) / (weight + 1e-4), weight
+        def target(side: int) -> tuple[Tensor, Tensor]:
+            weight = F.adaptive_avg_pool2d(clear, side)
+            return F.adaptive_avg_pool2d(truth * clear, side) / (weight + 1e-4), weight
 
-        wanted, weight = target(made.colours.shape[2:])
+        wanted, weight = target(made.colours.shape[-1])
         errors = made.colours.float() - wanted
         losses = {"l1": (errors.abs() * weight).mean(), "l2": (errors**2 * weight).mean()}
         if made.guides:
-            small, _ = target(made.guides[0].shape[2:])
+            small, _ = target(made.guides[0].shape[-1])
             losses["grey_guide"] = F.l1_loss(made.guides[0].float(), small.mean(1, keepdim=True))
             losses["colour_guide"] = F.l1_loss(made.guides[1].float(), small)
         if reading is not None:
-            patches = target(torch.Size(side // STRIDE for side in sketch.shape[2:]))[0].flatten(2).mT
+            patches = target(sketch.shape[-1] // STRIDE)[0].flatten(2).mT
             losses["match"] = (made.matches * torch.cdist(patches, look.patch_colours.float())).sum(2).mean()
             pairs = (reading.roles, "roles"), (made.roles, "roles"), (look.reading.roles, "reference_roles")
             losses["roles"] = torch.stack([_role_loss(logits, batch[name]) for logits, name in pairs]).mean()

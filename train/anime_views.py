@@ -36,7 +36,7 @@ class ViewSettings(Settings):
 
 
 class Views:
-    """A view holds "colour" and "sketch" as RGB, and "roles": at half size, a bit for each that a pixel may have."""
+    """A view holds "colour" and "sketch" as RGB, and half-size "roles": a bit for each that is possible."""
 
     def __init__(self, materials: Materials, with_roles: bool) -> None:
         self.materials, self.pictures, self.with_roles = materials, materials.pictures, with_roles
@@ -91,7 +91,7 @@ class Views:
         )
 
         def moved(picture: np.ndarray, how: int = cv2.INTER_LINEAR) -> np.ndarray:
-            return cv2.remap(picture, grid.astype(np.float32), None, how, borderMode=cv2.BORDER_REFLECT)  # type: ignore[call-overload]
+            return cv2.remap(picture, grid.astype(np.float32), None, how, borderMode=cv2.BORDER_REFLECT)
 
         if drawn is not None and own.random() < 0.85:
             sketch = lineart.darkest_channel(lineart.on_white(Picture(drawn)))
@@ -122,6 +122,6 @@ def _roughened(rng: Generator, sketch: np.ndarray) -> np.ndarray:
     if rng.random() < 0.3:
         grid = np.dstack(np.meshgrid(*map(range, sketch.shape[::-1]))).astype(np.float32)
         grid += blurred(rng.normal(0, 25, grid.shape), 6)
-        again = cv2.remap(sketch, grid, None, cv2.INTER_LINEAR, borderValue=255)  # type: ignore[call-overload]
+        again = cv2.remap(sketch, grid, None, cv2.INTER_LINEAR, borderValue=255)
         sketch = np.minimum(sketch, 255 - (255 - again) // 2)
     return lines.worn(rng, sketch)

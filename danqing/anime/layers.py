@@ -77,7 +77,7 @@ def paint_layers(filled: Fills, regions: np.ndarray, shade: np.ndarray, split: b
 
 
 def tinted(ink: np.ndarray, flats: Flats, regions: np.ndarray) -> np.ndarray:
-    """Lines in a deep tone of the flat that they lie on. Solid blacks and lines on the ground stay as drawn."""
+    """Lines in a deep tone of the flat that they lie on. Solid blacks, and lines on the ground, stay."""
     deep = flats.swatches[flats.swatch_of] ** 2 * LINE_TINT * ~flats.is_ground[:, None]
     tint = unpacked(packed(deep, np.zeros(len(deep), bool)).take(regions))
     reach = 2 * round(regions.size**0.5 / 250) + 3

@@ -8,6 +8,7 @@ from danqing.masks import sampled
 from danqing.papercut.outlines import STRIP
 
 SPECK, SMALL = 7 * STRIP**2, 150 * STRIP**2  # areas that take one bridge and two; larger pieces take three
+LONGEST_EXTRA = 7 * STRIP  # A longer second bridge would show more than it holds.
 FORBIDDEN = 1e6
 Span = tuple[np.ndarray, np.ndarray]
 
@@ -66,6 +67,6 @@ def bridges(
             if costs[best] > longest:
                 break
             spans.append((newest[best], ends[best]))
-            longest = min(longest, FORBIDDEN / 16)
+            longest = min(longest, LONGEST_EXTRA)
             costs = np.where(np.hypot(*(newest - newest[best]).T) > apart, costs, np.inf)
     return spans, dropped

@@ -120,7 +120,9 @@ def _dark_lenses(maps: Maps, face: Face) -> list[np.ndarray]:
         wide = np.clip(along[own].std() / 0.21, 0.55 * face.unit, 1.1 * face.unit)
         axes = pair.axes * [[(side or 1) * wide], [face.unit]]
         frames.append((points[own].mean(0) - (0.03, 0.08) @ axes, axes))
-    return best_rims(maps["glasses"] * (1 - maps["glasses"]), frames)
+    # The map's edge is the outside of the rims, and a rim is given by its middle line.
+    edges = best_rims(maps["glasses"] * (1 - maps["glasses"]), frames)
+    return [edge + 0.08 * (edge.mean(0) - edge) for edge in edges]
 
 
 def measure(maps: Maps, face: Face) -> Features:
@@ -145,7 +147,7 @@ def measure(maps: Maps, face: Face) -> Features:
         return Features(face.unit, [], mouth, gape, rims, shaded=True)
     if wears_glasses(maps, face) and eyes:
         widest = max(eye.shape.long for eye in eyes)
-        reach = [(max(eye.shape.long / widest, 0.6), 1) * np.array(face.unit) for eye in eyes]
+        reach = [face.unit * np.array([max(eye.shape.long / widest, 0.6), 1]) for eye in eyes]
         frames = [
             (eye.shape.centre, np.array([down[::-1] * (side, -side), down]) * size[:, None])
             for eye, side, size in zip(eyes, sides, reach, strict=True)

@@ -55,7 +55,7 @@ class Figure:
 
     @cached_property
     def keep_clear(self) -> np.ndarray:
-        """Where no bridge may run: irises, cheeks, chin, and between the eyes, where it would be spectacles."""
+        """Where no bridge may run: irises, cheeks, chin, and between the eyes, like spectacles."""
         y, x = np.ogrid[: self.rgb.shape[0], : self.rgb.shape[1]]
         clear = np.maximum(self.maps["cheeks"], self.maps["irises"]) > 0.5
         for face, features in zip(self.faces, self.features, strict=True):

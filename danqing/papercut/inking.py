@@ -67,7 +67,7 @@ def _eye(eye: Eye, unit: float, strip: float, yin: bool) -> list[Mark]:
     marks.append((KEPT, shape.centre + within @ shape.axes))
     glint = max(0.025 * unit, 0.68 * strip)
     if (slack := iris - glint - 1.2 * strip) > 0:
-        marks.append((CUT, ellipse(centre + (min(slack, 0.25 * iris), 0), glint, glint)))
+        marks.append((CUT, ellipse(centre + np.array([min(slack, 0.25 * iris), 0]), glint, glint)))
     return marks
 
 

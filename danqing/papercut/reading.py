@@ -15,7 +15,7 @@ def portrait_paper(maps: Maps, unit: float, spectacled: bool) -> Maps:
     # A line that the network is unsure of is faint, but still stands out from the skin beside it.
     lines = drawn - 0.8 * blurred(drawn, 3.2) - (0.3 - 0.2 * face)
     if spectacled:  # Half-seen rims would come out as crumbs; inking draws them whole.
-        lines -= 0.6 * maps["glasses"] * (1 - maps["brows"] - maps["nose"]).clip(0)
+        lines -= 0.9 * maps["glasses"] * (1 - maps["brows"] - maps["nose"]).clip(0)
     # Hands and other stray skin come out as blots, so only the face and neck are left open.
     skin = holes_filled(
         touching(np.maximum(maps["skin"], maps["face"]) > 0.5, maps["face"] > 0.5), unit**2 / 2
@@ -31,7 +31,11 @@ def portrait_paper(maps: Maps, unit: float, spectacled: bool) -> Maps:
     )
     level = np.maximum(bare * lines + (1 - bare) * solids / 2, hair / 2)
 
-    body = holes_filled((level > 0) | (maps["subject"] > 0.7), unit**2 / 4)
+    # The line round a turned face belongs outside its far cheek, which it would otherwise make gaunt.
+    cheeks = blurred(maps["cheeks"] * (1 - maps["glasses"] - maps["nose"]).clip(0), 2.5)
+    level -= 0.5 * cheeks * (maps["hair"] < 0.6)
+
+    body = holes_filled((level > 0) | (maps["subject"] > 0.7) | grown(maps["face"] > 0.5, PEN), unit**2 / 4)
     body = blurred(body, 2) * face + blurred(opened(body, 0.05 * unit), 3.5) * (1 - face)
     outline = np.minimum(body - 0.5, 0.5 - blurred(shrunk(body > 0.5, PEN), 1))
     level = np.minimum(np.maximum(level, outline / 2), (body - 0.45) / 2)

@@ -117,7 +117,7 @@ def hair(who: Character, pose: Pose) -> tuple[list[Piece], list[Piece]]:
     for x in sorted(np.linspace(-1, 1, count), key=abs, reverse=True):
         low = min(sidelocks, who.hair_length + 0.3) if abs(x) == 1 else fringe + rng.normal(0, 0.1)
         bulge, tip = _on_face([(x * 0.95, -0.45), (x * 0.93 + sweep * (abs(x) < 1), low)], pose)
-        front.append(_lock(rng, [crown + (0.3 * x, 0.08), bulge, tip + 0.4 * wind], 1.5 / count))
+        front.append(_lock(rng, [crown + np.array([0.3 * x, 0.08]), bulge, tip + 0.4 * wind], 1.5 / count))
     for side in [-1, 1][: who.tails or int(rng.random() < 0.25)]:
         front += bow_at(np.array([side * 0.92, -0.8]), 0.42, side * 0.8)
     return behind, front

@@ -95,7 +95,7 @@ def draw_page(rng: Generator, who: Character, side: int) -> Page:
     head, lean = large / seen, rng.normal(0, 0.08)
     corner = np.array([large * rng.uniform(0.38, 0.62), head * rng.uniform(1.4, 1.9)])
     pieces = _moved(_posed(rng, who), lambda points: turned(points, lean) * head + corner)
-    owners = np.zeros((large, large), np.uint8)
+    owners: np.ndarray = np.zeros((large, large), np.uint8)
     for number, piece in enumerate(pieces, 1):
         owners[filled(owners.shape, [piece.outline])] = number
     owners = cv2.resize(owners, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
