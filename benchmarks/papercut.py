@@ -10,37 +10,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
+from peers import Unet
 from PIL import Image
 from timing import median_seconds
-from torch import Tensor, nn
-from torch.nn import functional as F
 
 import danqing
 
 REPEATS = 15
-
-
-def _pair(inputs: int, outputs: int) -> nn.Module:
-    convolutions = (nn.Conv2d(width, outputs, 3, 1, 1) for width in (inputs, outputs))
-    return nn.Sequential(*(layer for convolution in convolutions for layer in (convolution, nn.ReLU())))
-
-
-class Unet(nn.Module):
-    """Ronneberger et al. 2015, padded, nested from the outside in. Its weights are random."""
-
-    def __init__(self, widths: tuple[int, ...] = (1, 64, 128, 256, 512, 1024)) -> None:
-        super().__init__()
-        outer, own, *deeper = widths
-        self.enter = _pair(outer, own)
-        self.within = Unet(widths[1:]) if deeper else None
-        if deeper:
-            self.up, self.leave = nn.ConvTranspose2d(deeper[0], own, 2, 2), _pair(2 * own, own)
-
-    def forward(self, pixels: Tensor) -> Tensor:
-        features = self.enter(pixels)
-        if self.within is None:
-            return features
-        return self.leave(torch.cat([features, self.up(self.within(F.max_pool2d(features, 2)))], 1))
 
 
 def main(folder: str, output: Path) -> None:

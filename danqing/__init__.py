@@ -13,10 +13,19 @@ from danqing.errors import InputError
 from danqing.tools import weights
 
 if TYPE_CHECKING:
-    from danqing.modeling import GongbiConfig, GongbiModel, PapercutConfig, PapercutModel
+    from danqing.modeling import (
+        AnimeConfig,
+        AnimeModel,
+        GongbiConfig,
+        GongbiModel,
+        PapercutConfig,
+        PapercutModel,
+    )
     from danqing.painter import Painter
 
 __all__ = [
+    "AnimeConfig",
+    "AnimeModel",
     "Artwork",
     "GongbiConfig",
     "GongbiModel",

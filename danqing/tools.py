@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from danqing.anime.options import AnimeOptions
 from danqing.artwork import CUT_SUFFIXES, SUFFIXES
 from danqing.errors import InputError
 from danqing.gongbi.options import GongbiOptions
@@ -47,6 +48,14 @@ TOOLS = {
             "Line drawing",
             GongbiOptions,
             "danqing.gongbi.painter:GongbiPainter",
+        ),
+        Tool(
+            "anime",
+            "动漫 Anime",
+            "Colour a character sketch in layers, after a picture of the same character or from a preset.",
+            "Sketch",
+            AnimeOptions,
+            "danqing.anime.painter:AnimePainter",
         ),
         Tool(
             "papercut",

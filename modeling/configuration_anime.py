@@ -19,7 +19,7 @@ class Role(IntEnum):
 
 
 class AnimeConfig(PreTrainedConfig):
-    """The residual-enhanced U-Net of Feng and Li. The defaults build the `lite` model.
+    """The residual-enhanced U-Net of Feng and Li. The defaults build the shipped `lite` model.
 
     Args:
         working_size: The networks see about this many pixels squared.

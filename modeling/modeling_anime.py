@@ -89,7 +89,13 @@ class AnimeModel(PreTrainedModel):
         name = self.config.hint_network
         if name and not self.config.use_matcher:
             return Look(F.layer_norm(vgg_hint(reference, name), [self.hint_width]))
-        of_lines, of_colour = patches or (self.patches(lines_of(reference)), self.patches(reference))
+        if patches is None:  # The subject may face the other way, so its mirror image is laid beside it.
+            both = torch.cat([reference, reference.flip(3)])
+            reference, *sides = (
+                torch.cat(x.chunk(2), 3) for x in (both, self.patches(lines_of(both)), self.patches(both))
+            )
+            patches = sides[0], sides[1]
+        of_lines, of_colour = patches
         hint = F.layer_norm(vgg_hint(reference, name) if name else of_colour.mean((2, 3)), [self.hint_width])
         if not self.config.use_matcher:
             return Look(hint)
@@ -106,10 +112,11 @@ class AnimeModel(PreTrainedModel):
         return Look(palette.new_zeros(len(palette), self.hint_width), sketch, painted.flatten(2).mT, palette)
 
     def kinship(self, sketch: Reading, look: Look) -> Tensor:
-        """From 0 to 1: how surely the sketch's patches find their counterparts in the reference."""
+        """The mean cosine between the figure's patches and their best matches in the reference."""
         assert look.reading is not None
         drawn = F.avg_pool2d(1 - sketch.roles.softmax(1)[:, :1], ROLE_CELLS).flatten(1) + 0.05
-        return (self.matcher.match(sketch.keys, look.reading.keys).amax(2) * drawn).sum(1) / drawn.sum(1)
+        likeness = F.normalize(sketch.keys).flatten(2).mT @ F.normalize(look.reading.keys).flatten(2)
+        return (likeness.amax(2) * drawn).sum(1) / drawn.sum(1)
 
     def colour(self, sketch: Tensor, reading: Reading | None, look: Look) -> Colouring:
         """The sketch's sides divide by 32. With a matcher, the result is at half its size."""

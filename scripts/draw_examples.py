@@ -1,4 +1,4 @@
-"""Draws the app's example 白描, and makes the docs' pictures from the examples with the shipped weights."""
+"""Draws the app's example sketches, and makes the docs' pictures with the shipped weights."""
 
 from pathlib import Path
 
@@ -11,9 +11,12 @@ from danqing.train.baimiao.company import bird
 from danqing.train.baimiao.plants import SPECIES, plant
 from danqing.train.baimiao.scene import render
 from danqing.train.baimiao.sheet import Pen
+from danqing.train.manga.cast import random_character
+from danqing.train.manga.page import draw_page
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES, PICTURES = ROOT / "space/examples/gongbi", ROOT / "docs/pictures"
+CHARACTERS = {"jacket": 6, "bob": 8, "tails": 7}
 SEEDS = {"peony": 1, "lotus": 3, "chrysanthemum": 1, "magnolia": 0}
 
 
@@ -41,9 +44,27 @@ def on_white(picture: Image.Image) -> Image.Image:
     return Image.alpha_composite(Image.new("RGBA", (1440, 1440), "white"), ImageOps.expand(square, 20))
 
 
+def anime() -> None:
+    painter, folder = danqing.load("anime"), ROOT / "space/examples/anime"
+    folder.mkdir(exist_ok=True)
+    pages = {}
+    for name, seed in CHARACTERS.items():
+        rng = np.random.default_rng(seed)
+        who = random_character(rng)
+        pages[name] = [draw_page(rng, who, 1000) for _ in range(2)]
+        Image.fromarray(pages[name][1].lines).save(folder / f"{name}.png", optimize=True)
+    other, sketch = pages["jacket"]
+    reference = Image.fromarray((other.colour * (other.lines[..., None] / 255)).astype(np.uint8))
+    cells = [Image.fromarray(sketch.lines), reference, painter(sketch.lines, reference=reference).image]
+    cells.append(painter(sketch.lines, preset="frost", finish="cel").image)
+    grid(cells, 4, 440, ["sketch", "reference", "result", "frost, cel"]).save(
+        PICTURES / "anime.jpg", quality=88
+    )
+
+
 def papercut() -> None:
     painter, photos = danqing.load("papercut"), ROOT / "space/examples/papercut"
-    pair = [Image.open(photos / "admiral.jpg"), painter(photos / "admiral.jpg", width_mm=220).image]
+    pair = [Image.open(photos / "astronaut.jpg"), painter(photos / "astronaut.jpg", width_mm=220).image]
     grid([*map(on_white, pair)], 2, 700, []).save(PICTURES / "papercut.jpg", quality=88)
     cuts = [
         painter(photos / "astronaut.jpg", width_mm=200, frame="oval"),
@@ -70,4 +91,5 @@ def gongbi() -> None:
 
 if __name__ == "__main__":
     gongbi()
+    anime()
     papercut()

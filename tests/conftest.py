@@ -20,6 +20,11 @@ def painter():
 
 
 @pytest.fixture(scope="session")
+def anime():
+    return danqing.load("anime")
+
+
+@pytest.fixture(scope="session")
 def papercut():
     return danqing.load("papercut")
 

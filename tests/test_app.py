@@ -80,6 +80,14 @@ def test_a_damaged_upload_is_named(page, peony_file):
     expect(page.get_by_text("牡丹 01.png: damaged or cut short")).to_be_visible()
 
 
+def test_a_sketch_is_coloured_in_its_own_tab(page, anime):
+    source = EXAMPLES.parent / "anime" / "bob.png"
+    page.get_by_role("tab", name="Anime").click()
+    page.get_by_label("Cel-shaded").check()
+    page.locator("#anime-input input[type=file]").set_input_files(source)
+    assert np.array_equal(Image.open(download(page).path()), anime(source, finish="cel").image)
+
+
 def test_a_photo_becomes_a_measured_cut_file(page, papercut, tmp_path):
     source = EXAMPLES / "admiral.jpg"
     page.get_by_role("tab", name="Papercut").click()

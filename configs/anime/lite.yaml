@@ -1,4 +1,4 @@
-# AnimeConfig's defaults are its network.
+# The shipped model. AnimeConfig's defaults are its network.
 model: {}
 
 data:

@@ -7,13 +7,15 @@ import numpy as np
 
 from danqing.lineart import resize
 from danqing.masks import blurred, pieces, shrunk
-from danqing.regions import flood, inland
+from danqing.modeling.configuration_anime import Role
+from danqing.regions import borders, flood, inland
 
 STRAY = 0.2  # A patch this far in RGB from its region's colour is something else, whose outline is open.
-STRAY_ROLE = 0.75  # Likewise, between the probabilities of the roles.
 SMALLEST_STRAY = 1 / 500  # of the page
 ALIKE = 0.075  # Flats this near in RGB become one colour.
+SHADOW = np.array([0.83, 0.78, 0.86], np.float32)
 MOST_COLOURS = 48
+SURE_OF_GROUND = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,9 +52,10 @@ class _Tally:
         return (np.stack(sums, 1) + 1e-3 * flat[self.home]) / (self.weights[:, None] + 1e-3)
 
 
-def _split(regions: np.ndarray, ink: np.ndarray, colours: np.ndarray, limit: float) -> np.ndarray:
-    tally = _Tally(regions, ink, colours.shape)
-    apart = np.linalg.norm(blurred(colours, 1.5) - tally.mean(colours)[tally.small], axis=2) > limit
+def _split(
+    regions: np.ndarray, ink: np.ndarray, tally: _Tally, apart: np.ndarray, drawn: float
+) -> np.ndarray:
+    """Splits off the patches that stand `apart`, if at least the share `drawn` of their border is a line."""
     labels, areas = pieces(shrunk(apart & inland(tally.small, 1), 1))
     strays = np.where((areas > SMALLEST_STRAY * labels.size)[labels], labels, 0)
     if not strays.any():
@@ -62,7 +65,16 @@ def _split(regions: np.ndarray, ink: np.ndarray, colours: np.ndarray, limit: flo
     contested = _nearest(cv2.dilate((strays > 0).view(np.uint8), np.ones((7, 7))), regions.shape) > 0
     found = _nearest(np.unique(strays, return_inverse=True)[1].astype(np.int32), regions.shape) * ~ink
     seeds = np.where(contested & (hosts[regions] | ink), 0, regions)
-    return flood(np.where((found > 0) & hosts[regions], found + tally.count - 1, seeds).astype(np.int32), ink)
+    seeds = np.where((found > 0) & hosts[regions], found + tally.count - 1, seeds)
+    split = flood(seeds.astype(np.int32), ink)
+    if not drawn:
+        return split
+    here, there, inked = borders(split, ink)
+    facing = (here >= tally.count) & hosts.take(there, mode="clip") & (there < tally.count)
+    lengths, lined = (
+        np.bincount(here[facing], weights, split.max() + 1) for weights in (None, inked[facing])
+    )
+    return np.where((lined < drawn * lengths)[split], regions, split)
 
 
 def _swatches(colours: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -84,22 +96,42 @@ def flats_from_colours(
     regions: np.ndarray, ink: np.ndarray, colours: np.ndarray, ground: np.ndarray
 ) -> Flats:
     """`colours` is `(h, w, 3)` in [0, 1], and `ground` the probability of background at that size."""
-    regions = _split(regions, ink, colours, STRAY)
+    tally = _Tally(regions, ink, colours.shape)
+    apart = np.linalg.norm(blurred(colours, 1.5) - tally.mean(colours)[tally.small], axis=2) > STRAY
+    regions = _split(regions, ink, tally, apart, drawn=0)
     tally = _Tally(regions, ink, colours.shape)
     mean = tally.mean(colours)
     # Shading can only darken, so a flat is its region's colour in the light.
     lit = (mean + 1.1 * np.sqrt((tally.mean(colours**2) - mean**2).clip(0))).clip(0.02, 1)
     swatches, swatch_of = _swatches(lit, tally.weights)
     shade = _shade(tally, (colours / swatches[swatch_of][tally.small]).clip(0, 1.2))
-    return Flats(regions, swatches, swatch_of, tally.mean(ground)[:, 0] > 0.6, shade)
+    return Flats(regions, swatches, swatch_of, tally.mean(ground)[:, 0] > SURE_OF_GROUND, shade)
+
+
+def _voted(tally: _Tally, roles: np.ndarray) -> np.ndarray:
+    votes = tally.mean(roles)
+    return np.where(votes[:, Role.GROUND] > SURE_OF_GROUND, Role.GROUND, 1 + votes[:, 1:].argmax(1))
 
 
 def flats_from_roles(
     regions: np.ndarray, ink: np.ndarray, roles: np.ndarray, palette: np.ndarray, shading: np.ndarray
 ) -> Flats:
     """`roles` is `(h, w, roles)` probabilities, the ground's first; `shading` is the network's factor."""
-    regions = _split(regions, ink, roles, STRAY_ROLE)
     tally = _Tally(regions, ink, roles.shape)
-    role_of = tally.mean(roles).argmax(1)
+    own = np.take_along_axis(roles, _voted(tally, roles)[tally.small][..., None], 2)[..., 0]
+    regions = _split(regions, ink, tally, (own < 0.4) & (roles.max(2) > 0.55), drawn=0.22)
+    tally = _Tally(regions, ink, roles.shape)
+    role_of = _voted(tally, roles)
     lit = tally.mean(shading).clip(0.9)[tally.small] * 1.04
-    return Flats(regions, palette, role_of, role_of == 0, _shade(tally, (shading / lit).clip(0, 1.2)))
+    shade = _shade(tally, (shading / lit).clip(0, 1.2)) * _shadows(role_of[tally.small])
+    return Flats(regions, palette, role_of, role_of == Role.GROUND, shade)
+
+
+def _shadows(roles: np.ndarray) -> np.ndarray:
+    """A palette brings no light with it, so light is taken to fall from the upper left."""
+    step = max(1, round(roles.size**0.5 / 60))
+    padded, (height, width) = np.pad(roles, 2 * step, "edge"), roles.shape
+    above, beyond = padded[:height, step : step + width], padded[2 * step : -2 * step, 4 * step :]
+    cast = (above != roles) & ~np.isin(above, (Role.GROUND, Role.SKIN, Role.IRIS, Role.WHITE, Role.MOUTH))
+    shaded = blurred((cast & (roles != Role.WHITE)) | (beyond == Role.GROUND), 0.45 * step)
+    return 1 + shaded[..., None] * (SHADOW - 1)

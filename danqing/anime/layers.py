@@ -14,7 +14,7 @@ from danqing.options import TRANSPARENT, Hint
 from danqing.regions import hinted
 
 CEL_SHADOW = (212, 200, 222)
-CEL_EDGE = 0.86  # Where soft shading is darker than this, a cel has its shadow.
+CEL_EDGE = 0.89  # Where soft shading is darker than this, a cel has its shadow.
 LINE_TINT = 0.42
 
 

@@ -14,13 +14,14 @@ from danqing.anime.options import AnimeOptions
 from danqing.anime.schemes import borrowed_palette, preset_palette
 from danqing.artwork import Artwork, Layer
 from danqing.modeling.blocks import working_shape
+from danqing.modeling.configuration_anime import Role
 from danqing.modeling.modeling_anime import AnimeModel, Look, Reading
 from danqing.painter import Painter
 from danqing.pictures import Picture
 from danqing.regions import Outlines
 from danqing.tensors import to_tensor
 
-RELATED = 0.3  # the least kinship of a reference that shows the sketch's own subject
+RELATED = 0.65  # the least kinship of a reference that shows the sketch's own subject
 UNRELATED = "The reference seems to show something else, so only its palette was used."
 
 
@@ -71,7 +72,7 @@ class AnimePainter(Painter[AnimeOptions]):
         return to_tensor(rgb)[None].to(self.model.device)
 
     def _read_sketch(self, picture: Picture) -> Sketch:
-        lines = lineart.on_white(picture)
+        lines = lineart.firmed(lineart.on_white(picture))  # Faint pencil would vanish under colour.
         grey, ink_layer = lineart.darkest_channel(lines), lineart.ink_layer(lines)
         ink_layer.setflags(write=False)  # Every artwork of this sketch shares it.
         pixels = self._tensor(np.dstack([lineart.firmed(self._working(grey))] * 3))
@@ -102,5 +103,8 @@ class AnimePainter(Painter[AnimeOptions]):
                 regions, outlines.ink, _array(made.roles.softmax(1)), palette, _array(made.shading)
             )
         else:
-            flats = flats_from_colours(regions, outlines.ink, colours, _array(made.roles.softmax(1))[..., 0])
+            roles = _array(made.roles.softmax(1))
+            # The whites of the eyes are smaller than a patch, so matching muddies them.
+            colours += (0.97 - colours) * (2 * roles[..., Role.WHITE, None] - 0.5).clip(0, 1)
+            flats = flats_from_colours(regions, outlines.ink, colours, roles[..., Role.GROUND])
         return Flatted(flats, outlines.at_full_size(flats.regions), by_role)

@@ -28,8 +28,8 @@ PRESETS = {
     "chestnut": Preset(
         "Chestnut", "#fde0c8", "#a9683f", "#3f9c8c", "#7fb0c9", "#4a5a86", "#fbf3e4", "#d9564a"
     ),
-    "sakura": Preset("Sakura", "#ffe8dc", "#f4b0c4", "#b5508c", "#fff1e6", "#a8688a", "#c9dfb4", "#d9466b"),
-    "school": Preset("School", "#fce2cf", "#565070", "#8a5a3c", "#eef1f8", "#46568a", "#5a6ea8", "#cf4148"),
+    "sakura": Preset("Sakura", "#ffe8dc", "#f4b0c4", "#b5508c", "#bfdcb0", "#a8688a", "#fff8ee", "#d9466b"),
+    "school": Preset("School", "#fce2cf", "#565070", "#8a5a3c", "#7487bd", "#46568a", "#f2f4fa", "#cf4148"),
     "sunflower": Preset(
         "Sunflower", "#fddcbc", "#f5d07a", "#4a8fd4", "#e8845a", "#5f7f9e", "#fff6e0", "#4f9a6a"
     ),

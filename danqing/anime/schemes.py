@@ -45,8 +45,11 @@ def main_colours(rgb: np.ndarray, count: int) -> np.ndarray:
 def borrowed_palette(rgb: np.ndarray, read: np.ndarray, seen: np.ndarray, preset: np.ndarray) -> np.ndarray:
     """A role that the reference lacks takes one of its main colours. Skin stays a colour that skin can be."""
     palette, spare = preset.copy(), iter(main_colours(rgb, len(SEEN)))
+    # A role's mean takes in its shadows and its neighbours, so the nearest of the main colours is used.
+    clean = main_colours(rgb, 16)
+    nearest = clean[np.linalg.norm(read[:, None] - clean, axis=2).argmin(1)]
     for role in (Role.TOP, Role.HAIR, Role.BOTTOM, Role.IRIS, Role.ACCENT, Role.TRIM):
-        palette[role] = read[role] if seen[role] > SEEN[role] else next(spare)
+        palette[role] = nearest[role] if seen[role] > SEEN[role] else next(spare)
     hue, saturation, value = _hsv(read)[Role.SKIN]
     if seen[Role.SKIN] > SEEN[Role.SKIN] and 8 < hue < 42 and 0.06 < saturation < 0.65 and value > 0.3:
         palette[Role.SKIN] = read[Role.SKIN]
