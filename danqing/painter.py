@@ -5,12 +5,16 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
+from torch import Tensor
 
+from danqing import lineart
 from danqing.artwork import Artwork, Layer
 from danqing.errors import InputError, checked
 from danqing.modeling.backbone import BackboneUnavailable
+from danqing.modeling.blocks import working_shape
 from danqing.options import Options
 from danqing.pictures import Picture, PictureSource, read_picture
+from danqing.tensors import to_tensor
 
 ToolOptions = TypeVar("ToolOptions", bound=Options)
 
@@ -50,3 +54,15 @@ class Painter(ABC, Generic[ToolOptions]):
             layers = [*layers, Layer("input", np.dstack([picture.rgb, veil]))]
         inputs = tuple(source.path for source in (picture, reference) if source and source.path)
         return Artwork(tuple(layers), picture.dpi, inputs, notes)
+
+
+class Colourist(Painter[ToolOptions]):
+    """A painter of line art, whose model sees pictures at a bounded size."""
+
+    model: Any
+
+    def _working(self, rgb: np.ndarray) -> np.ndarray:
+        return lineart.resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], self.model.config.working_size))
+
+    def _tensor(self, rgb: np.ndarray) -> Tensor:
+        return to_tensor(rgb)[None].to(self.model.device)

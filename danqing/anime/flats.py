@@ -70,11 +70,15 @@ def _split(
     if not drawn:
         return split
     here, there, inked = borders(split, ink)
-    facing = (here >= tally.count) & hosts.take(there, mode="clip") & (there < tally.count)
+    host_of, seeded = np.zeros(seeds.max() + 1, int), seeds >= tally.count
+    host_of[seeds[seeded]] = regions[seeded]
+    facing = there == host_of[here]
     lengths, lined = (
         np.bincount(here[facing], weights, split.max() + 1) for weights in (None, inked[facing])
     )
-    return np.where((lined < drawn * lengths)[split], regions, split)
+    # One that is left with no border at all has taken over a closed region, against that region's vote.
+    failed = (lined <= drawn * lengths) & (np.arange(len(lengths)) >= tally.count)
+    return np.where(failed[split], regions, split)
 
 
 def _swatches(colours: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

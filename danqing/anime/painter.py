@@ -13,13 +13,11 @@ from danqing.anime.layers import fills, paint_layers, shading, tinted
 from danqing.anime.options import AnimeOptions
 from danqing.anime.schemes import borrowed_palette, preset_palette
 from danqing.artwork import Artwork, Layer
-from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_anime import Role
 from danqing.modeling.modeling_anime import AnimeModel, Look, Reading
-from danqing.painter import Painter
+from danqing.painter import Colourist
 from danqing.pictures import Picture
 from danqing.regions import Outlines
-from danqing.tensors import to_tensor
 
 RELATED = 0.65  # the least kinship of a reference that shows the sketch's own subject
 UNRELATED = "The reference seems to show something else, so only its palette was used."
@@ -44,11 +42,11 @@ def _array(maps: Tensor) -> np.ndarray:
     return maps[0].float().permute(1, 2, 0).contiguous().cpu().numpy()
 
 
-class AnimePainter(Painter[AnimeOptions]):
+class AnimePainter(Colourist[AnimeOptions]):
     options = AnimeOptions
 
     def __init__(self, model: AnimeModel) -> None:
-        self.model = model
+        self.model: AnimeModel = model
         self._sketch = lru_cache(1)(self._read_sketch)
         self._look = lru_cache(4)(self._read_look)
         self._flatted = lru_cache(1)(self._flat)
@@ -64,12 +62,6 @@ class AnimePainter(Painter[AnimeOptions]):
         layers = [*paint_layers(filled, done.regions, shade, options.split_flats), Layer("lines", lines)]
         notes = (UNRELATED,) if options.reference and done.by_role else ()
         return self.finished(layers, picture, options.strength, options.reference, notes)
-
-    def _working(self, rgb: np.ndarray) -> np.ndarray:
-        return lineart.resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], self.model.config.working_size))
-
-    def _tensor(self, rgb: np.ndarray) -> Tensor:
-        return to_tensor(rgb)[None].to(self.model.device)
 
     def _read_sketch(self, picture: Picture) -> Sketch:
         lines = lineart.firmed(lineart.on_white(picture))  # Faint pencil would vanish under colour.

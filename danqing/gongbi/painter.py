@@ -17,13 +17,12 @@ from danqing.gongbi.presets import PRESETS
 from danqing.gongbi.stamens import stamen_dots, stamen_layer
 from danqing.gongbi.washes import Layout, finish_wash
 from danqing.grounds import texture
-from danqing.modeling.blocks import working_shape
 from danqing.modeling.gongbi_palette import Part, depth_on_ramps, mix_palette, read_palette, swatch
 from danqing.modeling.modeling_gongbi import GongbiModel, Reading
-from danqing.painter import Painter
+from danqing.painter import Colourist
 from danqing.pictures import Picture
 from danqing.regions import Outlines
-from danqing.tensors import to_tensor, to_uint8
+from danqing.tensors import to_uint8
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +47,11 @@ class Washed:
     heart: np.ndarray | None
 
 
-class GongbiPainter(Painter[GongbiOptions]):
+class GongbiPainter(Colourist[GongbiOptions]):
     options = GongbiOptions
 
     def __init__(self, model: GongbiModel) -> None:
-        self.model = model
+        self.model: GongbiModel = model
         self._drawing = lru_cache(1)(self._read_drawing)
         self._look = lru_cache(4)(self._read_look)
         self._layout = lru_cache(1)(self._find_layout)
@@ -78,12 +77,6 @@ class GongbiPainter(Painter[GongbiOptions]):
             Layer("lines", drawing.ink_layer),
         ]
         return self.finished(layers, picture, options.strength, options.reference)
-
-    def _working(self, rgb: np.ndarray) -> np.ndarray:
-        return lineart.resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], self.model.config.working_size))
-
-    def _tensor(self, rgb: np.ndarray) -> Tensor:
-        return to_tensor(rgb)[None].to(self.model.device)
 
     def _read_drawing(self, picture: Picture) -> Drawing:
         lines = lineart.on_white(picture)

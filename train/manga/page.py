@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -95,10 +94,10 @@ def draw_page(rng: Generator, who: Character, side: int) -> Page:
     head, lean = large / seen, rng.normal(0, 0.08)
     corner = np.array([large * rng.uniform(0.38, 0.62), head * rng.uniform(1.4, 1.9)])
     pieces = _moved(_posed(rng, who), lambda points: turned(points, lean) * head + corner)
-    owners: np.ndarray = np.zeros((large, large), np.uint8)
+    fine = np.zeros((large, large), np.uint8)
     for number, piece in enumerate(pieces, 1):
-        owners[filled(owners.shape, [piece.outline])] = number
-    owners = cv2.resize(owners, (side, side), interpolation=cv2.INTER_NEAREST_EXACT)
+        fine[filled(fine.shape, [piece.outline])] = number
+    owners = fine[FINER // 2 :: FINER, FINER // 2 :: FINER]
     ink = _ink(rng, pieces, large, large * rng.uniform(0.0003, 0.0022))
     return Page(
         lines=255 - resize(ink.view(np.uint8) * np.uint8(255), (side, side)),
