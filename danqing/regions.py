@@ -5,6 +5,7 @@ import numpy as np
 
 from danqing import lineart
 from danqing.errors import InputError
+from danqing.masks import depth
 from danqing.options import Hint
 
 SEARCH_PIXELS = 1200**2
@@ -21,7 +22,7 @@ def search_shape(height: int, width: int) -> tuple[int, int]:
 
 def clearance(ink: np.ndarray) -> np.ndarray:
     """Each pixel's distance from the nearest ink."""
-    return cv2.distanceTransform((~ink).view(np.uint8), cv2.DIST_L2, 5)
+    return depth(~ink)
 
 
 def enclosed(ink: np.ndarray, room: np.ndarray, gap: float) -> np.ndarray:

@@ -10,6 +10,16 @@ def to_tensor(rgb: np.ndarray) -> Tensor:
     return torch.tensor(rgb).permute(2, 0, 1) / 255
 
 
+def to_batch(pictures: Tensor) -> Tensor:
+    """`(B, C, H, W)` float in [0, 1] from `(B, H, W, C)` uint8."""
+    return pictures.permute(0, 3, 1, 2) / 255
+
+
+def to_array(values: Tensor) -> np.ndarray:
+    """Contiguous float32, as OpenCV needs it."""
+    return values.float().contiguous().cpu().numpy()
+
+
 def to_uint8(pixels: Tensor) -> np.ndarray:
     """`(H, W, C)` uint8 from `(C, H, W)` float in [0, 1]."""
     return (

@@ -54,8 +54,7 @@ class Colouring:
     guides: list[Tensor] = field(default_factory=list)
     matches: Tensor | None = None
     roles: Tensor | None = None  # logits, at the size of `colours`
-    by_role: Tensor | None = None  # from 0, the matched colour, to 1, the role's
-    shading: Tensor | None = None  # a factor on either
+    shading: Tensor | None = None  # the factor on the matched or the roles' colours
 
 
 class AnimeModel(PreTrainedModel):
@@ -145,7 +144,7 @@ class AnimeModel(PreTrainedModel):
         base = torch.lerp(
             _chosen(draft, choice.softmax(1)), _painted(roles.softmax(1), look.palette), by_role
         )
-        return Colouring(base * shading, guides, matches, roles, by_role, shading)
+        return Colouring(base * shading, guides, matches, roles, shading)
 
     def forward(self, pixel_values: Tensor, reference_values: Tensor) -> AnimeOutput:
         """Both are `(B, 3, H, W)` float in [0, 1], each of any size."""

@@ -13,6 +13,7 @@ from danqing.modeling.backbone import STRIDE
 from danqing.modeling.blocks import halving, resized
 from danqing.modeling.configuration_anime import Role
 from danqing.modeling.modeling_anime import Colouring, Look, Reading
+from danqing.tensors import to_batch
 from danqing.train.anime_views import Views
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
@@ -80,16 +81,14 @@ class AnimeStage(Stage):
         if config.hint_network and not config.use_matcher:
             return []
         with torch.autocast(self.model.device.type, enabled=False):
-            traced = (255 * lines_of(batch["reference"].permute(0, 3, 1, 2) / 255)).byte().permute(0, 2, 3, 1)
+            traced = (255 * lines_of(to_batch(batch["reference"]))).byte().permute(0, 2, 3, 1)
         pictures = (batch["sketch"], traced.contiguous(), batch["reference"])
         return [
             cached_patches(self.cache, some, config.backbone, config.backbone_layers) for some in pictures
         ]
 
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
-        sketch, truth, reference = (
-            batch[name].permute(0, 3, 1, 2) / 255 for name in ("sketch", "colour", "reference")
-        )
+        sketch, truth, reference = (to_batch(batch[name]) for name in ("sketch", "colour", "reference"))
         order = _hue_turns(len(sketch), sketch.device)
         truth, reference = (picture.take_along_dim(order, 1) for picture in (truth, reference))
         reading, look, made = network(sketch, reference, self.patches(batch))

@@ -10,16 +10,13 @@ from danqing.modeling import GongbiModel
 from danqing.modeling.backbone import STRIDE
 from danqing.modeling.blocks import PatchGAN
 from danqing.modeling.gongbi_palette import Part, mix_palette, read_palette, wash_in
+from danqing.tensors import to_batch
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
 from danqing.train.feature_loss import FeatureLoss
 from danqing.train.gongbi_samples import Samples
 from danqing.train.perturb import perturbed
 from danqing.train.stage import Attempt, Batch, Stage
-
-
-def _pixels(pictures: Tensor) -> Tensor:
-    return pictures.permute(0, 3, 1, 2) / 255
 
 
 def _allowed(possible: Tensor, count: int) -> Tensor:
@@ -128,7 +125,7 @@ class GeneratorStage(GongbiStage):
         return dict(self.samples[index])
 
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
-        lines, painting = _pixels(batch["lines"]), _pixels(batch["painting"])
+        lines, painting = to_batch(batch["lines"]), to_batch(batch["painting"])
         with torch.no_grad():
             reading = self.model.read(lines, self.patches(batch["lines"]))
             reference = F.avg_pool2d(painting, self.config.working_size // 256 or 1)

@@ -12,6 +12,7 @@ from danqing.modeling import PapercutModel
 from danqing.modeling.blocks import resized
 from danqing.modeling.configuration_papercut import MAP_STRIDE, MAPS
 from danqing.papercut.faces import Face, faces_in, glance
+from danqing.tensors import to_batch
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
 from danqing.train.papercut_views import Views
@@ -56,7 +57,7 @@ class FinderStage(ViewStage):
         self.add("scene", views.sitters.scenes, views.settings.scene_views)
 
     def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
-        logits, truth = network(self.patches(batch)).float(), batch["maps"].permute(0, 3, 1, 2) / 255
+        logits, truth = network(self.patches(batch)).float(), to_batch(batch["maps"])
         known = torch.ones_like(truth[..., :1, :1])
         known[:, THING] = batch["is_scene"][:, None, None]
         chances = logits.sigmoid()
@@ -67,7 +68,7 @@ class FinderStage(ViewStage):
             "dice": (1 - (2 * overlap + 1) / (total + 1))[:, PERSON:].mean(),
         }
         shown = [MAPS.index(name) for name in ("skin", "eyes", "hair")]
-        photos = resized(batch["rgb"].permute(0, 3, 1, 2) / 255, truth.shape[2:])
+        photos = resized(to_batch(batch["rgb"]), truth.shape[2:])
         return Attempt(losses, [photos, chances[:, shown], truth[:, shown]])
 
 

@@ -93,7 +93,7 @@ def _swatches(colours: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.
 def _shade(tally: _Tally, ratios: np.ndarray) -> np.ndarray:
     """Carried from the middle of each region out to its edge, where the network's colours run together."""
     trust = (tally.trust**2).astype(np.float32)[..., None]
-    return (blurred(ratios * trust, 1.3) / blurred(trust, 1.3)[..., None]).clip(0, 1)
+    return (blurred(ratios.clip(0, 1.2) * trust, 1.3) / blurred(trust, 1.3)[..., None]).clip(0, 1)
 
 
 def flats_from_colours(
@@ -108,7 +108,7 @@ def flats_from_colours(
     # Shading can only darken, so a flat is its region's colour in the light.
     lit = (mean + 1.1 * np.sqrt((tally.mean(colours**2) - mean**2).clip(0))).clip(0.02, 1)
     swatches, swatch_of = _swatches(lit, tally.weights)
-    shade = _shade(tally, (colours / swatches[swatch_of][tally.small]).clip(0, 1.2))
+    shade = _shade(tally, colours / swatches[swatch_of][tally.small])
     return Flats(regions, swatches, swatch_of, tally.mean(ground)[:, 0] > SURE_OF_GROUND, shade)
 
 
@@ -127,7 +127,7 @@ def flats_from_roles(
     tally = _Tally(regions, ink, roles.shape)
     role_of = _voted(tally, roles)
     lit = tally.mean(shading).clip(0.9)[tally.small] * 1.04
-    shade = _shade(tally, (shading / lit).clip(0, 1.2)) * _shadows(role_of[tally.small])
+    shade = _shade(tally, shading / lit) * _shadows(role_of[tally.small])
     return Flats(regions, palette, role_of, role_of == Role.GROUND, shade)
 
 

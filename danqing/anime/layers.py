@@ -40,19 +40,19 @@ def fills(flats: Flats, regions: np.ndarray, hints: list[Hint]) -> Fills:
 
 def shading(flats: Flats, regions: np.ndarray, finish: str, plain_ground: bool) -> np.ndarray:
     """RGBA to multiply by."""
+    if finish == "flat":
+        return np.full((*regions.shape, 4), 255, np.uint8)
     if finish == "soft":
         shade = resize((flats.shade * 255).round().astype(np.uint8), regions.shape)
     else:
         light = cv2.resize(
             blurred(flats.shade.mean(2), 1), regions.shape[::-1], interpolation=cv2.INTER_CUBIC
         )
-        tones = np.linspace((255, 255, 255), CEL_SHADOW if finish == "cel" else (255, 255, 255), 256).astype(
-            np.uint8
-        )
+        tones = np.linspace((255, 255, 255), CEL_SHADOW, 256).astype(np.uint8)
         steepness = 10_000 * max(regions.shape) / max(flats.shade.shape)
         shade = tones.take(((CEL_EDGE - light) * steepness).clip(0, 255).astype(np.uint8), 0)
     shade = cv2.cvtColor(shade, cv2.COLOR_RGB2RGBA)
-    if plain_ground or finish != "soft":
+    if plain_ground or finish == "cel":
         shade.view(np.uint32)[..., 0] |= (flats.is_ground * np.uint32(0xFFFFFFFF)).take(regions)
     return shade
 

@@ -18,6 +18,7 @@ from danqing.modeling.modeling_anime import AnimeModel, Look, Reading
 from danqing.painter import Colourist
 from danqing.pictures import Picture
 from danqing.regions import Outlines
+from danqing.tensors import to_array
 
 RELATED = 0.65  # the least kinship of a reference that shows the sketch's own subject
 UNRELATED = "The reference seems to show something else, so only its palette was used."
@@ -39,7 +40,7 @@ class Flatted:
 
 
 def _array(maps: Tensor) -> np.ndarray:
-    return maps[0].float().permute(1, 2, 0).contiguous().cpu().numpy()
+    return to_array(maps[0].permute(1, 2, 0))
 
 
 class AnimePainter(Colourist[AnimeOptions]):

@@ -22,7 +22,7 @@ from danqing.modeling.modeling_gongbi import GongbiModel, Reading
 from danqing.painter import Colourist
 from danqing.pictures import Picture
 from danqing.regions import Outlines
-from danqing.tensors import to_uint8
+from danqing.tensors import to_array, to_uint8
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +94,7 @@ class GongbiPainter(Colourist[GongbiOptions]):
         return Look(reference, self.model.palette_of(reference))
 
     def _find_layout(self, drawing: Drawing, parts: Tensor, gap: float | None) -> Layout:
-        outlines, shares = Outlines(drawing.grey), parts[0].float().contiguous().cpu().numpy()
+        outlines, shares = Outlines(drawing.grey), to_array(parts[0])
         regions, part_of_region = snap(outlines.regions(gap), outlines.ink, shares)
         return Layout(regions, outlines.room, outlines.at_full_size(regions), part_of_region)
 
@@ -109,9 +109,7 @@ class GongbiPainter(Colourist[GongbiOptions]):
             wash, palette = depth_on_ramps(output, parts, own), own if palette is None else palette
         assert palette is not None
         layout = self._layout(drawing, parts, gap)
-        heart = (
-            parts[0, Part.HEART].float().contiguous().cpu().numpy() if parts.shape[1] > Part.HEART else None
-        )
+        heart = to_array(parts[0, Part.HEART]) if parts.shape[1] > Part.HEART else None
         return Washed(
             layout, palette[0].cpu().numpy(), finish_wash(wash[0, 0].float().cpu().numpy(), layout), heart
         )

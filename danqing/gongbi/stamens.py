@@ -4,11 +4,11 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from danqing.masks import SUBPIXEL_BITS
 from danqing.modeling.gongbi_palette import Part
 
 PASTE, PASTE_RIM = (253, 240, 170, 255), (196, 140, 48, 255)
 SMALLEST_HEART = 5e-5  # share of the page
-SUBPIXEL_BITS = 4
 Dot = tuple[float, float, float]
 
 

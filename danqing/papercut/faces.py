@@ -9,7 +9,7 @@ from danqing.lineart import resize
 from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import HEART_RADIUS, MAPS
 from danqing.modeling.modeling_papercut import PapercutModel
-from danqing.tensors import to_tensor
+from danqing.tensors import to_array, to_tensor
 
 GLANCE = 320  # The side at which a whole photo is searched.
 BYSTANDER = 0.4  # A face under this share of the largest one's size is part of the background.
@@ -25,7 +25,7 @@ class Face:
 def glance(model: PapercutModel, rgb: np.ndarray, side: int = GLANCE) -> Maps:
     small = resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], side, 16))
     maps = model.find(to_tensor(small)[None].to(model.device))[0]
-    return dict(zip(MAPS, maps.float().contiguous().cpu().numpy(), strict=True))
+    return dict(zip(MAPS, to_array(maps), strict=True))
 
 
 def faces_in(maps: Maps, shape: tuple[int, ...], sure: float = 0.8) -> list[Face]:

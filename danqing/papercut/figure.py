@@ -8,7 +8,7 @@ import numpy as np
 
 from danqing.errors import InputError
 from danqing.lineart import resize
-from danqing.masks import blurred, filled, grown, opened, pieces, shrunk, tidied, touching
+from danqing.masks import blurred, depth, filled, grown, opened, pieces, shrunk, tidied, touching
 from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import MAPS
 from danqing.modeling.modeling_papercut import PapercutModel
@@ -18,7 +18,7 @@ from danqing.papercut.layout import Box, box_of, choose_box
 from danqing.papercut.matting import sharpened
 from danqing.papercut.reading import portrait_paper, thing_paper
 from danqing.pictures import Picture
-from danqing.tensors import to_tensor
+from danqing.tensors import to_array, to_tensor
 
 SIDES = (224, 672)  # the least and the most that the networks are run at
 THING_SIDE, CLOSER = 416, 576
@@ -58,9 +58,10 @@ class Figure:
         """Where no bridge may run: irises, cheeks, chin, and between the eyes, like spectacles."""
         y, x = np.ogrid[: self.rgb.shape[0], : self.rgb.shape[1]]
         clear = np.maximum(self.maps["cheeks"], self.maps["irises"]) > 0.5
+        from_nose = depth(self.maps["nose"] <= 0.4)
         for face, features in zip(self.faces, self.features, strict=True):
             own = (np.abs(x - face.centre[0]) < 1.5 * face.unit) & (y > face.centre[1] - 0.1 * face.unit)
-            clear |= own & (self.maps["face"] > 0.8) & ~grown(self.maps["nose"] > 0.4, 0.25 * face.unit)
+            clear |= own & (self.maps["face"] > 0.8) & (from_nose > 0.25 * face.unit)
             if len(features.eyes) == 2:
                 middle = np.mean([eye.shape.centre for eye in features.eyes], 0)
                 clear |= (np.abs(x - middle[0]) < 0.04 * face.unit) & (
@@ -151,7 +152,7 @@ def _portrait(
     model: PapercutModel, rgb: np.ndarray, faces: list[Face], glimpsed: np.ndarray, on_photo: np.ndarray
 ) -> Maps:
     output = model(to_tensor(rgb)[None].to(model.device))
-    grids, paper = (tensor[0].float().contiguous().cpu().numpy() for tensor in (output.maps, output.image))
+    grids, paper = (to_array(tensor[0]) for tensor in (output.maps, output.image))
     maps = {name: resize(grid, rgb.shape) for name, grid in zip(MAPS, grids, strict=True)}
     # Bulky clothes are better told from the ground when the whole photo is in view.
     lowest = max(face.centre[1] + face.unit for face in faces)

@@ -21,10 +21,6 @@ class Frame:
     motifs: list[Motif]
 
 
-def _arc(centre: np.ndarray, radius: float, start: float, end: float) -> np.ndarray:
-    return centre + radius * heading(np.linspace(start, end, 40))
-
-
 def _ring(size: np.ndarray) -> np.ndarray:
     return size / 2 * heading(np.linspace(0, 2 * np.pi, 481))
 
@@ -35,11 +31,11 @@ def _round(page: np.ndarray, band: float, grain: float) -> Frame:
     angles = np.linspace(-wedge / 2, wedge / 2, 61)
     lobes = np.abs(np.cos(8 * angles)) ** 0.8
     edge = heading(angles) * (outer - band * 0.26 * (1 - lobes))[:, None]
-    origin, middle = np.zeros(2), inner + 0.5 * band
+    middle = inner + 0.5 * band
     foot = inner + RIM + SLIMMEST
     span = wedge / 2 - 0.42 * band / middle
     pitch = max(TOOTH_PITCH * grain, 0.1 * band)
-    teeth = sawtooth(_arc(origin, foot, -span, span), 0.44 * band - RIM, pitch)
+    teeth = sawtooth(foot * heading(np.linspace(-span, span, 40)), 0.44 * band - RIM, pitch)
     arch = heading(angles[17:-17]) * (inner + band * (0.42 + 0.36 * lobes[17:-17]))[:, None]
     flower = blossom(middle * heading(wedge / 2), 0.5 * band - RIM, wedge / 2)
     turns = np.arange(8) * wedge - np.pi / 2

@@ -26,8 +26,8 @@ def _lens(shape: Almond, long: float, above: float, below: float, fullness: floa
     return np.vstack([shape.at(SPAN * long, -above * swell), shape.at(SPAN * long, below * swell)[::-1]])
 
 
-def _line(points: list[np.ndarray], half_width: float) -> Mark:
-    return KEPT, ribbon(curve(points, 16), half_width)
+def _line(points: list[np.ndarray], half_width: float) -> np.ndarray:
+    return ribbon(curve(points, 16), half_width)
 
 
 def _eye(eye: Eye, unit: float, strip: float, yin: bool) -> list[Mark]:
@@ -58,7 +58,7 @@ def _eye(eye: Eye, unit: float, strip: float, yin: bool) -> list[Mark]:
     if eye.anchor is not None and not yin:
         corner = shape.at(np.array(-long - 0.6 * strip), 0)
         bend = (corner + eye.anchor) / 2 - shape.axes[0] * 0.2 * abs((eye.anchor - corner) @ shape.axes[1])
-        marks.append(_line([corner, bend, eye.anchor], max(0.02 * unit, 0.58 * strip)))
+        marks.append((KEPT, _line([corner, bend, eye.anchor], max(0.02 * unit, 0.58 * strip))))
     centre, tilt = shape.at(np.array(gaze), -0.25 * opening), np.arctan2(*shape.axes[0, ::-1])
     marks.append((CUT, _lens(shape, long, opening, opening, 0.9)))
     pupil = ellipse(centre, iris, max(iris, 1.5 * opening), tilt)
@@ -76,9 +76,9 @@ def _spectacles(rims: list[np.ndarray], unit: float, strip: float) -> list[np.nd
     outlines = [outline for rim in rims for outline in rim_outlines(rim, half)]
     if len(rims) == 2:
         left, right = (rim[NOSE_END] for rim in rims)
-        outlines.append(_line([left, (left + right) / 2 - (0, 0.03 * unit), right], half)[1])
+        outlines.append(_line([left, (left + right) / 2 - (0, 0.03 * unit), right], half))
     arms = [[rim[HINGE], rim[HINGE] + 0.5 * (rim[0] - rim.mean(0))] for rim in rims]
-    return outlines + [_line(arm, half)[1] for arm in arms]
+    return outlines + [_line(arm, half) for arm in arms]
 
 
 def _marks(features: Features, strip: float, yin: bool) -> list[Mark]:

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from danqing.curves import ribbon
+from danqing.masks import SUBPIXEL_BITS
 from danqing.modeling.gongbi_palette import Part
 from danqing.train.baimiao.geometry import Shape, wobble
 
-SUBPIXEL_BITS = 4
 Box = tuple[slice, slice]
 
 
