@@ -1,0 +1,1 @@
+"""Ink wash: a photo as a painting with brushwork and bare paper."""

@@ -1,0 +1,1 @@
+"""Style transfer: a photo in the strokes and colours of any painting."""
