@@ -146,14 +146,21 @@ class AnimeModel(PreTrainedModel):
         )
         return Colouring(base * shading, guides, matches, roles, shading)
 
-    def forward(self, pixel_values: Tensor, reference_values: Tensor) -> AnimeOutput:
-        """Both are `(B, 3, H, W)` float in [0, 1], each of any size."""
-        sketch, reference = (
-            resized(pixels, working_shape(pixels.shape[2], pixels.shape[3], self.config.working_size))
-            for pixels in (pixel_values, reference_values)
-        )
-        colouring = self.colour(sketch, self.read(sketch), self.look_at(reference))
-        colours = resized(colouring.colours, pixel_values.shape[2:]).clamp(0, 1)
+    def forward(self, pixel_values: Tensor, reference_values: Tensor | None = None) -> AnimeOutput:
+        """Both are `(B, 3, H, W)` float in [0, 1], at any size. Without a reference, the hair is chestnut."""
+
+        def working(pixels: Tensor) -> Tensor:
+            return resized(pixels, working_shape(pixels.shape[2], pixels.shape[3], self.config.working_size))
+
+        sketch = working(pixel_values)
+        reading = self.read(sketch)
+        if reference_values is None:
+            by_role = bytes.fromhex("ffffff fde0c8 a9683f 3f9c8c fdfcff d9807f 7fb0c9 4a5a86 fbf3e4 d9564a")
+            palette = sketch.new_tensor(list(by_role)).view(1, len(Role), 3) / 255
+            look = self.look_of_palette(palette.expand(len(sketch), -1, -1), reading)
+        else:
+            look = self.look_at(working(reference_values))
+        colours = resized(self.colour(sketch, reading, look).colours, pixel_values.shape[2:]).clamp(0, 1)
         return AnimeOutput(image=colours * pixel_values, colours=colours)
 
 

@@ -129,3 +129,12 @@ def test_the_model_colours_on_its_own_and_survives_saving(tmp_path):
     assert hair.numpy() == pytest.approx(who.colours[Role.HAIR], abs=0.2)
     model.save_pretrained(tmp_path)
     assert torch.allclose(AutoModel.from_pretrained(tmp_path)(*pixels).image, output.image, atol=1e-5)
+
+
+@torch.inference_mode()
+def test_the_model_needs_no_reference(anime):
+    _, page, _ = character(8)
+    colours = anime.model(to_tensor(np.dstack([page.lines] * 3)).expand(2, -1, -1, -1)).colours
+    for role in (Role.GROUND, Role.SKIN, Role.HAIR):
+        painted = colours[1][:, page.roles == role].median(1).values
+        assert painted.numpy() == pytest.approx(PRESETS["chestnut"].palette()[role], abs=0.15), role
