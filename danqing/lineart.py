@@ -67,7 +67,8 @@ def darkest_channel(lines: np.ndarray) -> np.ndarray:
 
 def firmed(lines: np.ndarray) -> np.ndarray:
     """Darkened until the firmest strokes are nearly black, so that pencil and hairlines read like ink."""
-    counts = cv2.calcHist([lines], [0], None, [256], [0, 256]).ravel()[:240]
+    darkest = lines if lines.ndim == 2 else darkest_channel(lines)
+    counts = cv2.calcHist([darkest], [0], None, [256], [0, 256]).ravel()[:240]
     if not counts.any():
         return lines
     firmest = np.searchsorted(counts.cumsum(), 0.1 * counts.sum())

@@ -68,3 +68,9 @@ def test_the_ink_layer_gives_any_lines_back_on_white():
     lines = np.random.default_rng(0).integers(0, 256, (50, 50, 3), np.uint8)
     layer = lineart.ink_layer(lines) / 255
     assert np.abs((1 + layer[..., 3:] * (layer[..., :3] - 1)) * 255 - lines).max() <= 1
+
+
+@pytest.mark.parametrize("lead", [(238, 150, 150), (150, 190, 240), (225, 150, 225), (150, 150, 150)])
+def test_pencil_of_any_colour_is_firmed_alike(lead):
+    page = cv2.circle(np.full((80, 80, 3), 255, np.uint8), (40, 40), 30, lead, 2)
+    assert lineart.firmed(page).min() == pytest.approx(50, abs=1)
