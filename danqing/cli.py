@@ -3,25 +3,38 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic.fields import FieldInfo
 from tqdm import tqdm
 
 import danqing
-from danqing import pictures
+from danqing import hint_files, pictures
 from danqing.errors import InputError, checked
-from danqing.options import Choices, HintWords, marker
+from danqing.options import Choices, HintWords, hint_words, marker
 from danqing.tools import TOOLS, Tool
+
+if TYPE_CHECKING:
+    from danqing.painter import Painter
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _add_option(parser: argparse.ArgumentParser, name: str, field: FieldInfo) -> None:
     """Values stay text here. The tool's options convert and check them, as they do for Python."""
-    flag, about = f"--{name.replace('_', '-')}", field.description or ""
+    flag, about = _flag(name), field.description or ""
     if words := marker(field, HintWords):
         about += f" VALUE is #rrggbb or one of {', '.join(words.words)}. Repeat for more."
         parser.add_argument(
             "--hint", dest=name, nargs=3, action="append", metavar=("X", "Y", "VALUE"), help=about
+        )
+        parser.add_argument(
+            "--load-hints", type=Path, metavar="FILE", help="A hint file. Each --hint goes on top of it."
+        )
+        parser.add_argument(
+            "--save-hints", type=Path, metavar="FILE", help="Writes all the hints used to this .json file."
         )
         return
     if choices := marker(field, Choices):
@@ -39,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
     for tool in TOOLS.values():
         formats = [suffix[1:] for suffix in tool.suffixes]
         command = commands.add_parser(tool.name, help=tool.summary, description=tool.summary)
+        command.set_defaults(load_hints=None, save_hints=None)
         command.add_argument(
             "inputs", nargs="+", type=Path, metavar="IN", help="Pictures, or folders of them."
         )
@@ -88,6 +102,20 @@ def _destinations(tool: Tool, sources: list[Path], output: Path, suffix: str) ->
     return list(taken.values())
 
 
+def _paint(
+    painter: "Painter[Any]", source: Path, options: dict[str, Any], arguments: argparse.Namespace
+) -> danqing.Artwork:
+    picture = pictures.read_picture(source)
+    size = picture.rgb.shape[1::-1]
+    if arguments.load_hints:
+        loaded = hint_files.load_hints(arguments.load_hints, size, hint_words(painter.options))
+        options = options | {"hints": [*loaded, *options["hints"]]}
+    art = painter(picture, **options)
+    if arguments.save_hints:
+        hint_files.save_hints(arguments.save_hints, options["hints"], size)
+    return art
+
+
 def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
     """Returns how many pictures failed. One bad file does not stop the rest."""
     given: dict[str, Any] = {name: getattr(arguments, name) for name in tool.options.model_fields}
@@ -98,12 +126,17 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
     for path in destinations:
         if path.exists() and (path.stat().st_dev, path.stat().st_ino) in originals:
             raise InputError(f"{path}: this is an input, and would be overwritten; choose another output")
+    if arguments.save_hints and len(sources) > 1:
+        raise InputError(f"{arguments.save_hints}: hints are saved for one picture, not {len(sources)}")
     painter, failures = danqing.load(arguments.model, arguments.device), 0
+    for name, value in (painter.settle(sources, **options) if len(sources) > 1 else {}).items():
+        options[name] = value
+        print(f"Chosen for all {len(sources)} pictures: {_flag(name)} {value}")
     for source, destination in tqdm(
         list(zip(sources, destinations, strict=True)), disable=len(sources) == 1 or None
     ):
         try:
-            art = painter(source, **options)
+            art = _paint(painter, source, options, arguments)
             art.save(destination)
             if art.report:
                 tqdm.write(f"{destination}: {art.report}")

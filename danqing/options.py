@@ -33,10 +33,10 @@ class Rare:
 
 class _Checked(ABC):
     @abstractmethod
-    def _check(self, value: Any) -> Any: ...
+    def check(self, value: Any) -> Any: ...
 
     def __get_pydantic_core_schema__(self, source: Any, handler: GetCoreSchemaHandler) -> Any:
-        return AfterValidator(self._check).__get_pydantic_core_schema__(source, handler)
+        return AfterValidator(self.check).__get_pydantic_core_schema__(source, handler)
 
 
 class Choices(_Checked):
@@ -45,7 +45,7 @@ class Choices(_Checked):
     def __init__(self, titles: dict[str, str]) -> None:
         self.titles = titles
 
-    def _check(self, name: str) -> str:
+    def check(self, name: str) -> str:
         if name not in self.titles:
             raise ValueError(f"{name!r} is not one of {', '.join(self.titles)}")
         return name
@@ -54,7 +54,7 @@ class Choices(_Checked):
 class Colour(_Checked):
     """Marks an option that takes `#rrggbb`."""
 
-    def _check(self, colour: str) -> str:
+    def check(self, colour: str) -> str:
         if not HEX_COLOUR.fullmatch(colour := colour.strip().lower()):
             raise ValueError(f"{colour!r} is not #rrggbb")
         return colour
@@ -66,7 +66,7 @@ class HintWords(_Checked):
     def __init__(self, *words: str) -> None:
         self.words = (*words, TRANSPARENT)
 
-    def _check(self, hints: list[Hint]) -> list[Hint]:
+    def check(self, hints: list[Hint]) -> list[Hint]:
         hints = [(x, y, value.strip().lower()) for x, y, value in hints]
         for _, _, value in hints:
             if value not in self.words and not HEX_COLOUR.fullmatch(value):
@@ -100,6 +100,11 @@ Marker = TypeVar("Marker")
 def marker(field: FieldInfo, kind: type[Marker]) -> Marker | None:
     """The field's annotation of that kind, if it has one."""
     return next((item for item in field.metadata if isinstance(item, kind)), None)
+
+
+def hint_words(options: type[Options]) -> HintWords | None:
+    """None for a tool that takes no hints."""
+    return marker(options.model_fields["hints"], HintWords) if "hints" in options.model_fields else None
 
 
 def takes_picture(field: FieldInfo) -> bool:

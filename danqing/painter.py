@@ -1,6 +1,9 @@
 """What every tool's painter does alike."""
 
+import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -10,13 +13,23 @@ from torch import Tensor
 from danqing import lineart
 from danqing.artwork import Artwork, Layer
 from danqing.errors import InputError, checked
+from danqing.hint_files import load_hints
 from danqing.modeling.backbone import BackboneUnavailable
 from danqing.modeling.blocks import working_shape
-from danqing.options import Options
+from danqing.options import Options, hint_words
 from danqing.pictures import Picture, PictureSource, read_picture
 from danqing.tensors import to_tensor
 
 ToolOptions = TypeVar("ToolOptions", bound=Options)
+
+
+@contextmanager
+def inferring() -> Iterator[None]:
+    try:
+        with torch.inference_mode():
+            yield
+    except BackboneUnavailable as error:
+        raise InputError(str(error)) from None
 
 
 class Painter(ABC, Generic[ToolOptions]):
@@ -29,13 +42,20 @@ class Painter(ABC, Generic[ToolOptions]):
 
     def __call__(self, picture: PictureSource | Picture, **options: Any) -> Artwork:
         """`picture` is a path, a PIL image or an array. An option set to None keeps its default."""
-        given = {name: value for name, value in options.items() if value is not None}
-        settings = checked(self.options, given, "options")
-        try:
-            with torch.inference_mode():
-                return self.paint(read_picture(picture), settings)
-        except BackboneUnavailable as error:
-            raise InputError(str(error)) from None
+        picture, words = read_picture(picture), hint_words(self.options)
+        if words and isinstance(options.get("hints"), str | os.PathLike):
+            options["hints"] = load_hints(options["hints"], picture.rgb.shape[1::-1], words)
+        with inferring():
+            return self.paint(picture, self._settings(options))
+
+    def _settings(self, options: dict[str, Any]) -> ToolOptions:
+        return checked(
+            self.options, {k: value for k, value in options.items() if value is not None}, "options"
+        )
+
+    def settle(self, pictures: Sequence[PictureSource | Picture], **options: Any) -> dict[str, Any]:
+        """Options that make one choice for a whole series, where each picture would make its own."""
+        return {}
 
     @abstractmethod
     def paint(self, picture: Picture, options: ToolOptions) -> Artwork: ...

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,7 +12,9 @@ import gradio as gr
 from gradio.components import Component
 
 import danqing
+from danqing.hint_files import SUFFIX, Size, load_hints, save_hints
 from danqing.options import Hint, HintWords, Rare, marker, takes_picture
+from danqing.pictures import read_picture
 from danqing.space.controls import control, picture_input
 from danqing.tools import Tool
 
@@ -94,7 +97,7 @@ def build_tab(tool: Tool) -> None:
     for name, field in fields.items():
         if words := marker(field, HintWords):
             with hint_row:
-                for changed in _hint_tools(words, controls[name], result):
+                for changed in _hint_tools(tool, words, controls[name], picture, result):
                     repaint(changed.then)
             arrival = picture.change(lambda: [], None, controls[name], **GLUE).then
         else:
@@ -108,7 +111,12 @@ def _settled(component: Any) -> Callable[..., Any]:
     return component.release if isinstance(component, gr.Slider) else component.change
 
 
-def _hint_tools(words: HintWords, hints: Component, result: gr.Image) -> list[Any]:
+@lru_cache(16)
+def _size(upload: str) -> Size:
+    return read_picture(upload).rgb.shape[1::-1]
+
+
+def _hint_tools(tool: Tool, words: HintWords, hints: Any, picture: gr.Image, result: gr.Image) -> list[Any]:
     """Builds the brush, and returns the events after which the hints have changed."""
     with gr.Row(equal_height=True):
         brush = gr.Radio(
@@ -117,11 +125,30 @@ def _hint_tools(words: HintWords, hints: Component, result: gr.Image) -> list[An
         colour = gr.ColorPicker("#e8b430", label="Colour", scale=1, min_width=90)
     with gr.Row():
         undo, clear = gr.Button("Undo hint", size="sm"), gr.Button("Clear hints", size="sm")
+        save = gr.DownloadButton("Save hints", size="sm", interactive=False)
+        load = gr.UploadButton("Load hints", size="sm")
 
     def add(placed: list[Hint] | None, word: str, rgb: str, click: gr.SelectData) -> list[Hint]:
         return [*(placed or []), (click.index[0], click.index[1], rgb if word == COLOUR else word)]
 
+    def offer(source: str | None, placed: list[Hint]) -> gr.DownloadButton:
+        if not (source and placed):
+            return gr.DownloadButton(value=None, interactive=False)
+        with _shown_errors([source]), TemporaryDirectory() as folder:
+            path = save_hints(
+                Path(folder, f"{Path(source).stem}-{tool.name}-hints{SUFFIX}"), placed, _size(source)
+            )
+            return gr.DownloadButton(value=save.move_resource_to_block_cache(path), interactive=True)
+
+    def read(source: str | None, file: str) -> list[Hint]:
+        with _shown_errors([source, file]):
+            if source is None:
+                raise danqing.InputError(f"{file}: open the picture first, then load its hints")
+            return load_hints(file, _size(source), words)
+
+    hints.change(offer, [picture, hints], save, trigger_mode="always_last", **GLUE)
     return [
+        load.upload(read, [picture, load], hints, **GLUE),
         result.select(add, [hints, brush, colour], hints, **GLUE),
         undo.click(lambda placed: (placed or [])[:-1], hints, hints, **GLUE),
         clear.click(lambda: [], None, hints, **GLUE),

@@ -11,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from psd_tools import PSDImage
 from test_papercut import EXAMPLES
 
+import danqing
 from danqing.space.studio import launch
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -105,3 +106,40 @@ def test_a_photo_becomes_a_measured_cut_file(page, papercut, tmp_path):
 
 def test_it_listens_on_loopback(address):
     assert address.startswith("http://127.0.0.1:")
+
+
+@pytest.mark.parametrize(("tool", "name"), [("gongbi", "lotus.png"), ("anime", "bob.png")])
+def test_hints_are_saved_and_loaded(page, tool, name, tmp_path):
+    source, paint = EXAMPLES.parent / tool / name, danqing.load(tool)
+    page.get_by_role("tab", name=tool).click()
+    picture, save = page.locator(f"#{tool}-result img"), page.get_by_role("button", name="Save hints")
+
+    def load(file):
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Load hints").click()
+        chooser.value.set_files(file)
+
+    def repainted(action):
+        shown = picture.get_attribute("src") if picture.count() else ""
+        action()
+        expect(picture).not_to_have_attribute("src", shown)
+        return np.asarray(Image.open(download(page).path()))
+
+    (file := tmp_path / "提示.json").write_text("{}")
+    load(file)
+    expect(page.get_by_text("提示.json: open the picture first")).to_be_visible()
+    plain = repainted(lambda: page.locator(f"#{tool}-input input[type=file]").set_input_files(source))
+    expect(save).to_be_disabled()
+    hinted = repainted(picture.click)
+    with page.expect_download() as started:
+        save.click()
+    assert started.value.suggested_filename == f"{source.stem}-{tool}-hints.json"
+    started.value.save_as(file)
+    assert np.array_equal(hinted, paint(source, hints=file).image)
+
+    assert np.array_equal(repainted(page.get_by_role("button", name="Clear hints").click), plain)
+    assert np.array_equal(repainted(lambda: load(file)), hinted)
+    file.write_text(file.read_text().replace("#e8b430", "gold"))
+    load(file)
+    expect(page.get_by_text("提示.json: 'gold' is not #rrggbb")).to_be_visible()
+    assert np.array_equal(repainted(page.get_by_role("button", name="Undo hint").click), plain)
