@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import pairwise
+from itertools import groupby, pairwise
 from threading import Lock
 from typing import Literal
 
@@ -26,7 +26,6 @@ Strokes = list[np.ndarray]  # centre lines, each (count, 2) x and y, with y down
 
 MOST_CHARACTERS, MOST_WORDS, MOST_LETTERS = 9, 3, 12
 SIMPLIFIED = 2  # the face in the collection; it has the traditional characters too
-NO_WEIGHT = -0.68  # on the line from the font's thin weight, 0, to its regular one, 1
 STEP, TOUCH, ROOM = 0.01, 0.03, 0.095  # in ems: between points, strokes that meet, and strokes that do not
 GRID = 96  # cells across a character, for measuring its gaps
 STONE = 600  # every seal is carved at this size, so that its design does not depend on the print's
@@ -123,22 +122,27 @@ def _glyph(char: str) -> Strokes:
     The variable font keeps an outline for each stroke, and thinned past its lightest weight, an outline
     closes on its centre line. That can be bent and stretched, and still be cut at one width.
     """
-    thin, regular = RecordingPen(), RecordingPen()
+    thin, regular = _outlines(char, 100), _outlines(char, 400)
+    light, heavy = (
+        abs(sum(cv2.contourArea(outline.astype(np.float32), oriented=True) for outline in outlines))
+        for outlines in (thin, regular)
+    )
+    past = light / max(heavy - light, 0.7 * light, 1e-9)  # to where no area is left
+    return [resampled(a + past * (a - b), STEP) for a, b in zip(thin, regular, strict=True)]
+
+
+def _outlines(char: str, weight: int) -> list[np.ndarray]:
+    """Closed, in ems, with the same points at every weight."""
+    pen, outlines = RecordingPen(), []
     with _font_lock:
-        font = _font()
-        if (name := font.getBestCmap().get(ord(char))) is None:
-            return []
-        for pen, weight in ((thin, 100), (regular, 400)):
-            font.getGlyphSet(location={"wght": weight})[name].draw(pen)
-    strokes: Strokes = []
-    for (verb, light), (_, heavy) in zip(thin.value, regular.value, strict=True):
-        if light:
-            points = ((1 - NO_WEIGHT) * np.array(light) + NO_WEIGHT * np.array(heavy)) * [1e-3, -1e-3]
-            if verb == "moveTo":
-                strokes.append(points)
-            else:
-                strokes[-1] = np.vstack([strokes[-1], _bezier(np.vstack([strokes[-1][-1], points]))])
-    return [resampled(np.vstack([stroke, stroke[0]]), STEP) for stroke in strokes]
+        if name := _font().getBestCmap().get(ord(char)):
+            _font().getGlyphSet(location={"wght": weight})[name].draw(pen)
+    for verb, points in pen.value:
+        if verb == "moveTo":
+            outlines.append(np.array(points))
+        elif points:
+            outlines[-1] = np.vstack([outlines[-1], _bezier(np.vstack([outlines[-1][-1], points]))])
+    return [np.vstack([outline, outline[0]]) * [1e-3, -1e-3] for outline in outlines]
 
 
 def _bezier(controls: np.ndarray) -> np.ndarray:
@@ -179,9 +183,9 @@ def _hung(stroke: np.ndarray, contacts: KDTree, obstacles: KDTree, foot: float) 
         return stroke
     if not len(joints):
         tails = _uprights(start, line[-1])
-    elif line[-1, 1] > foot - 0.36:
+    elif line[-1, 1] > foot - 0.36 and np.hypot(wide, tall) > 0.36:
         tails = _tails(start, line[-1], foot, steep=tall > 3 * wide)
-    else:  # Squared, the roof of 余 would read as that of 宗.
+    else:  # Squared, the roof of 余 would read as that of 宗, and the dot of 太 as a leg.
         return stroke
     for tail in tails:
         # It may follow the stem that it springs from for a little way.
@@ -226,10 +230,10 @@ def _word(word: str) -> Strokes:
     return strokes
 
 
-def _spread(strokes: Strokes) -> Strokes:
+def _spread(strokes: Strokes, least_width: float) -> Strokes:
     """Stretched over the unit square, so that the gaps between the strokes come out more even."""
     points = np.vstack(strokes)
-    extent = np.maximum(np.ptp(points, axis=0), 0.4)  # 一 has no height to stretch
+    extent = np.maximum(np.ptp(points, axis=0), [least_width, 0.4])  # 一 has no height to stretch
     middle = (points.min(0) + points.max(0)) / 2
     strokes = [((stroke - middle) / extent + 0.5).clip(0, 1) for stroke in strokes]
     lines = _drawn((GRID, GRID), [stroke * (GRID - 1) for stroke in strokes])
@@ -264,17 +268,21 @@ def _shares(needs: list[float]) -> list[tuple[float, float]]:
 def _layout(text: str) -> tuple[float, list[tuple[Strokes, np.ndarray]]]:
     """The stone's height over its width, and each cell's strokes and corners in the unit square."""
     if _is_upright(text):
-        count = min(len(text), 2 if len(text) <= 6 else 3)
-        # Split from the end, so that of three characters the family name has the first column to itself.
-        columns = [[_archaic(char) for char in part[::-1]] for part in np.array_split([*text[::-1]], count)]
-        aspect = 1.0
+        runs = [(wide, "".join(run)) for wide, run in groupby(text, _is_upright)]
+        signs = [sign for wide, run in runs for sign in (map(_archaic, run) if wide else [_word(run)])]
+        count = min(len(signs), 2 if len(signs) <= 6 else 3)
+        # The right column is the shortest, so that of three characters the family name has it to itself.
+        ends = [len(signs) * column // count for column in range(count + 1)]
+        columns = [signs[start:end] for start, end in pairwise(ends)][::-1]
+        aspect, least_width = 1.0, 0.4
     else:
         words = text.split()
-        columns = [[_word(word) for word in words]]
-        aspect = float(np.clip(2.2 * len(words) / max(map(len, words)), 0.4, 1))
-    needs = [[_length(strokes) for strokes in column] for column in columns]
+        columns, letters = [[_word(word) for word in words]], max(map(len, words))
+        # An initial on a row of its own is not stretched across the whole stone.
+        aspect, least_width = float(np.clip(2.2 * len(words) / letters, 0.4, 1)), 0.35 * letters
+    needs = [[_length(strokes) if _is_upright(text) else 1.0 for strokes in column] for column in columns]
     return aspect, [
-        (_spread(strokes), np.array([[left, top], [right, foot]]))
+        (_spread(strokes, least_width), np.array([[left, top], [right, foot]]))
         for column, need, (left, right) in zip(columns, needs, _shares([*map(sum, needs)]), strict=True)
         for strokes, (top, foot) in zip(column, _shares(need), strict=True)
     ]
