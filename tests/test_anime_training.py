@@ -12,6 +12,8 @@ from safetensors.torch import save_file
 
 from danqing.modeling import AnimeModel
 from danqing.modeling.configuration_anime import Role
+from danqing.train.labels.roles import possible_roles
+from danqing.train.labels.snapping import snapped
 from danqing.train.manga.cast import random_character
 from danqing.train.manga.page import draw_page
 
@@ -29,7 +31,35 @@ def test_a_character_keeps_its_colours_from_pose_to_pose(seed):
     for page in (first, second):
         assert 0.003 < (page.lines < 200).mean() < 0.3
         for role in (Role.GROUND, Role.SKIN, Role.HAIR):
-            assert page.colour[page.roles == role].max(0) == pytest.approx(255 * who.colours[role], abs=6)
+            misses = np.abs(page.colour[page.roles == role] - 255 * who.colours[role]).max(1)
+            assert misses.min() < 6 and np.median(misses) < 80, role  # Some of it is in shadow.
+
+
+def test_varied_pages_show_every_role_and_are_never_blank():
+    seen = set()
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        page = draw_page(rng, random_character(rng), 96, varied=True)
+        assert page.lines.min() < 200 and (page.roles == Role.SKIN).any()
+        seen |= set(np.unique(page.roles))
+    assert seen == set(Role)
+
+
+def test_coarse_labels_move_onto_the_edge_between_colours():
+    picture = np.full((240, 240, 3), 255, np.uint8)
+    picture[:, :113] = (200, 40, 40)
+    left = np.tile(np.where(np.arange(16) < 8, 0.9, 0.1), (16, 1))  # Its edge is at 120.
+    regions, chances = snapped(picture, np.dstack([left, 1 - left]))
+    labels = chances.argmax(1)[regions]
+    assert not labels[:, :111].any() and labels[:, 115:].all()
+
+
+def test_a_painted_figure_gets_the_roles_that_it_was_drawn_with():
+    rng = np.random.default_rng(2)
+    page = draw_page(rng, random_character(rng), 384)
+    bits = possible_roles((page.colour * (page.lines[..., None] / 255)).astype(np.uint8))
+    for role in (Role.GROUND, Role.SKIN, Role.HAIR):
+        assert (bits[page.roles == role] == 1 << role).mean() > 0.6, role
 
 
 @pytest.fixture

@@ -1,29 +1,30 @@
 """Sketches with their colours, and references that show the same subject in another pose."""
 
+import hashlib
+import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from pydantic import NonNegativeInt, PositiveInt
+from tqdm import tqdm
 
 from danqing import lineart
 from danqing.errors import InputError, checked
-from danqing.masks import blurred
+from danqing.masks import blurred, grown
 from danqing.modeling.configuration_anime import Role
 from danqing.pictures import Picture
 from danqing.train import lines
 from danqing.train.cache import cached
 from danqing.train.command import Materials
-from danqing.train.labels import PORTRAIT
+from danqing.train.labels import FIGURE
+from danqing.train.labels.roles import ANY_ROLE, possible_roles
 from danqing.train.manga.cast import random_character
 from danqing.train.manga.page import draw_page
 from danqing.train.recipe import Settings
 
-# The roles that each of the portrait probe's labels allows.
-CLOTHES, FEATURES = (Role.TOP, Role.BOTTOM, Role.TRIM, Role.ACCENT), (Role.IRIS, Role.WHITE, Role.MOUTH)
-ALLOWED = {"ground": (Role.GROUND,), "skin": (Role.SKIN, *FEATURES), "hair": (Role.HAIR,), "clothes": CLOTHES}
-ANY_ROLE = 2 ** len(Role) - 1
 View = Mapping[str, np.ndarray]
 
 
@@ -39,7 +40,7 @@ class Views:
     """A view holds "colour" and "sketch" as RGB, and half-size "roles": a bit for each that is possible."""
 
     def __init__(self, materials: Materials, with_roles: bool) -> None:
-        self.materials, self.pictures, self.with_roles = materials, materials.pictures, with_roles
+        self.materials, self.pictures = materials, materials.pictures
         self.settings = settings = checked(ViewSettings, materials.settings, "data")
         if settings.side % 32:
             raise InputError("data: side must be a multiple of 32")
@@ -52,6 +53,13 @@ class Views:
             for reference in range(settings.references)
         ]
         self.samples += [(-1, character, 0, 1) for character in range(settings.drawn)]
+        self.probe = (
+            hashlib.sha256(FIGURE.file(".safetensors").read_bytes()).hexdigest() if with_roles else None
+        )
+        if with_roles:  # Ahead of the data loader's workers, which cannot use a GPU.
+            with ThreadPoolExecutor(min(12, os.cpu_count() or 1)) as pool:
+                jobs = pool.map(lambda row: self._labelled(row)[1].shape, range(len(self.pictures)))
+                list(tqdm(jobs, "Labelling", len(self.pictures), leave=False, disable=None))
 
     def view(self, row: int, part: int, number: int) -> View:
         subject = [self.materials.seed, row + 1, part]
@@ -62,26 +70,29 @@ class Views:
             sketch = cv2.cvtColor(lineart.firmed(_roughened(own, sketch)), cv2.COLOR_GRAY2RGB)
             return {"colour": colour, "sketch": sketch, "roles": roles[::2, ::2].astype(np.int16)}
 
-        key = (self.pictures.fingerprint, self.settings.side, self.with_roles, subject, number)
+        key = (self.pictures.fingerprint, self.probe, self.settings.side, subject, number)
         return cached(self.materials.cache / "anime", key, make, compress=False)
 
     def _drawn(self, shared: Generator, own: Generator) -> tuple[np.ndarray, ...]:
-        page = draw_page(own, random_character(shared), self.settings.side)
+        page = draw_page(own, random_character(shared), self.settings.side, varied=True)
         inked = page.colour * (1 - (1 - page.lines[..., None] / 255) * own.uniform(0.5, 1))
         return inked.astype(np.uint8), page.lines, 1 << page.roles.astype(np.int16)
 
     def _reposed(self, shared: Generator, own: Generator, row: int) -> tuple[np.ndarray, ...]:
         """Mirrored, turned and bent, which stands in for another pose."""
-        colour, drawn, side = self.pictures.read(row), self.pictures.read(row, "line"), self.settings.side
-        assert colour is not None
-        roles = self._roles(row, colour)
-        zoom = side / np.sqrt(np.sqrt(colour.size / 3) * min(colour.shape[:2])) * shared.uniform(0.95, 1.35)
-        shape = [max(2, round(length * zoom * own.uniform(0.93, 1.07))) for length in colour.shape[:2]]
-        spare = (np.array(shape[::-1]) - side).clip(0)
-        centre = (
-            np.array(shape[::-1]) / 2 + shared.uniform(-0.5, 0.5, 2) * spare + own.normal(0, 0.05 * side, 2)
+        (colour, roles), drawn, side = (
+            self._labelled(row),
+            self.pictures.read(row, "line"),
+            self.settings.side,
         )
-        centre[1] -= 0.7 * (centre[1] - side / 2) * (spare[1] > 0.3 * side)  # A tall figure keeps its head.
+        zoom = side / np.sqrt(np.sqrt(colour.size / 3) * min(colour.shape[:2])) * shared.uniform(0.95, 1.35)
+        if shared.random() < 0.4:  # From head to foot.
+            zoom = min(zoom, side / len(colour))
+        shape = [max(2, round(length * zoom * own.uniform(0.93, 1.07))) for length in colour.shape[:2]]
+        size = np.array(shape[::-1])
+        spare = (size - side).clip(0)
+        shift = ((_subject_in(shared, roles) - 0.5) * size).clip(-spare / 2, spare / 2)
+        centre = size / 2 + shift + own.normal(0, 0.05 * side, 2)
         grid = (np.dstack(np.meshgrid(range(side), range(side))) - side / 2) * (own.choice([-1, 1]), 1)
         grid = (
             grid @ cv2.getRotationMatrix2D((0, 0), own.normal(0, 7), own.uniform(0.88, 1.12))[:, :2] + centre
@@ -98,23 +109,38 @@ class Views:
         else:
             sketch = lines.any_manner(own, colour)
         roles = cv2.resize(roles, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        return (
-            moved(lineart.resize(colour, shape)),
-            moved(lineart.resize(sketch, shape)),
-            moved(roles, cv2.INTER_NEAREST),
-        )
+        colour, sketch = (moved(lineart.resize(picture, shape)) for picture in (colour, sketch))
+        roles = moved(roles, cv2.INTER_NEAREST)
+        return colour, _restyled(own, sketch, colour, roles), roles
 
-    def _roles(self, row: int, colour: np.ndarray) -> np.ndarray:
-        """Where the portrait probe is sure of a painted picture."""
-        roles = np.full(colour.shape[:2], ANY_ROLE, np.int16)
-        if self.with_roles:
-            key = (self.pictures.fingerprint, row)
-            chances = cached(self.materials.cache / "labels", key, lambda: PORTRAIT(colour))
-            for label, allowed in ALLOWED.items():
-                roles[lineart.resize(chances[label], colour.shape) > 0.65] = sum(
-                    1 << role for role in allowed
-                )
-        return roles
+    def _labelled(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """A picture and its possible roles."""
+        colour = self.pictures.read(row)
+        assert colour is not None
+        if self.probe is None:
+            return colour, np.full((1, 1), ANY_ROLE, np.int16)
+        key = (self.probe, row, hashlib.sha256(colour.tobytes()).hexdigest())
+        labels = cached(self.materials.cache / "labels", key, lambda: {"roles": possible_roles(colour)})
+        return colour, labels["roles"]
+
+
+def _subject_in(rng: Generator, roles: np.ndarray) -> np.ndarray:
+    """Some place on a figure, as shares of the width and height."""
+    places = np.argwhere(roles[::4, ::4] & (1 << Role.SKIN | 1 << Role.HAIR))
+    if len(places) < 2:
+        return rng.random(2)
+    return (4 * rng.choice(places) / roles.shape)[::-1]
+
+
+def _restyled(rng: Generator, sketch: np.ndarray, colour: np.ndarray, roles: np.ndarray) -> np.ndarray:
+    """Users often draw no scenery, and fill dark hair with ink."""
+    figures = roles != 1 << Role.GROUND
+    if rng.random() < 0.3 and figures.mean() > 0.1:
+        sketch = 255 - ((255 - sketch) * blurred(grown(figures, 4), 1.5)).astype(np.uint8)
+    if rng.random() < 0.25:
+        dark = blurred((roles == 1 << Role.HAIR) & (cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY) < 70), 0.7)
+        sketch = (sketch * (1 - rng.uniform(0.6, 0.98) * dark)).astype(np.uint8)
+    return sketch
 
 
 def _roughened(rng: Generator, sketch: np.ndarray) -> np.ndarray:

@@ -3,126 +3,119 @@
 import numpy as np
 from numpy.random import Generator
 
-from danqing.curves import curve, ellipse, heading, ribbon
+from danqing.curves import ellipse
 from danqing.modeling.configuration_anime import Role
-from danqing.train.manga.cast import Character, Piece, Pose
-from danqing.train.manga.head import SPAN, bow_at
+from danqing.train.manga.cast import Character, Pose
+from danqing.train.manga.limbs import arm, legs, skirt
+from danqing.train.manga.shapes import Piece, arc, band, bow_at, folds, mirrored, moved, scalloped
+
+NECKLINES = {"sailor": (0.36, 0.95), "scoop": (0.58, 0.85), "round": (0.42, 0.4)}  # half-width and depth
 
 
-def _mirrored(half: list[tuple[float, float]]) -> np.ndarray:
-    side = curve(half)
-    return np.vstack([side, side[::-1] * (-1, 1)])
-
-
-def _folds(rng: Generator, spine: np.ndarray, width: float, count: int) -> list[np.ndarray]:
-    starts = spine[rng.integers(len(spine), size=count)] + rng.normal(0, 0.6 * width, (count, 2))
-    return [curve(start + np.cumsum(rng.normal((0, 0.18), 0.12, (3, 2)), 0), 12) for start in starts]
-
-
-def _limb(spine: np.ndarray, widths: tuple[float, ...], role: Role, start: float, stop: float) -> Piece:
-    part = slice(int(start * 39), int(stop * 39) + 2)
-    return Piece(ribbon(spine[part], np.interp(SPAN, np.linspace(0, 1, len(widths)), widths)[part]), role)
-
-
-def _arm(rng: Generator, who: Character, side: int, shoulder: float, elbow: float) -> list[Piece]:
-    first, second = (heading(np.pi / 2 - side * angle) for angle in (shoulder, shoulder + elbow))
-    root = np.array([side * 1.0, 0.5])
-    spine = curve([root, root + 1.9 * first, root + 1.9 * first + 1.7 * second])
-    angle = np.arctan2(*second[::-1])
-    fingers = [
-        Piece(
-            ellipse(spine[-1] + 0.25 * second + 0.3 * heading(angle + turn), 0.26, 0.06, angle + turn),
-            Role.SKIN,
-        )
-        for turn in (-0.45, -0.15, 0.15, 0.45, -side * 1.2)
-    ]
-    palm = ellipse(spine[-1] + 0.18 * second, 0.3, 0.21, angle)
-    sleeve = _limb(spine, (0.34, 0.36, 0.3), Role.TOP, 0, who.sleeve)
-    sleeve.creases, sleeve.edge = _folds(rng, spine[10:28], 0.2, 3), sleeve.outline
-    return [
-        Piece(ellipse(root, 0.34, 0.34), Role.TOP),
-        _limb(spine, (0.3, 0.24, 0.15), Role.SKIN, 0.1, 1),
-        *fingers,
-        Piece(palm, Role.SKIN, palm[4:24]),
-        sleeve,
-        _limb(spine, (0.36, 0.38, 0.32), Role.TRIM, who.sleeve - 0.06, who.sleeve),
-    ]
-
-
-def _legs(rng: Generator, who: Character, pose: Pose) -> list[Piece]:
-    pieces, sock = [], 0.45 + who.seed % 40 / 100
-    for side, angle in zip((-1, 1), pose.stride, strict=True):
-        hip = np.array([side * 0.48, 3.0])
-        spine = curve(
-            [
-                hip,
-                hip + 3 * heading(np.pi / 2 - side * angle * 0.6),
-                hip + 6 * heading(np.pi / 2 - side * angle),
-            ]
-        )
-        widths = (0.52, 0.45, 0.3, 0.32, 0.19)
-        pieces += [_limb(spine, widths, Role.SKIN, 0, 1), _limb(spine, widths, Role.TRIM, sock, 1)]
-        pieces.append(Piece(ellipse(spine[-1] + (side * 0.1, 0.2), 0.5, 0.3, side * 1.0), Role.ACCENT))
-        if not who.skirt:
-            pieces.append(_limb(spine, (0.56, 0.46, 0.38), Role.BOTTOM, 0, 0.97))
-            pieces[-1].creases = _folds(rng, spine, 0.25, 5)
-    if who.skirt:
-        across = np.linspace(-1, 1, 11)
-        hem = np.stack(
-            [across * (1.2 + 0.2 * who.skirt) + 2 * pose.wind, 2.9 + who.skirt - 0.35 * across**2], 1
-        )
-        hem[::2, 1] -= 0.12
-        pleats = [
-            curve([(0.7 * x, 3.0 + rng.random()), foot], 12) for x, foot in zip(across, hem, strict=True)
-        ]
-        pieces.append(Piece(np.vstack([(-0.8, 2.6), hem, (0.8, 2.6)]), Role.BOTTOM, creases=pleats[1:-1]))
-    return pieces
+def _pair(points: list[tuple[float, float]], role: Role) -> list[Piece]:
+    return [Piece(np.array(points) * (side, 1), role) for side in (-1, 1)]
 
 
 def _collar(who: Character) -> list[Piece]:
-    def pair(points: list[tuple[float, float]], role: Role) -> list[Piece]:
-        return [Piece(np.array(points) * (side, 1), role) for side in (-1, 1)]
-
-    tie = Piece(
-        np.array([(0, 0.3), (0.13, 0.42), (0.07, 0.6), (0.2, 1.7), (0, 1.95), (-0.2, 1.7), (-0.07, 0.6)]),
-        Role.ACCENT,
-    )
-    wings = pair([(0.33, -0.15), (0, 0.35), (0.35, 0.62), (0.55, 0.05)], Role.TRIM)
+    rng = who.habits("collar")
+    blade = np.array([(0, 0.3), (0.13, 0.42), (0.07, 0.6), (0.2, 1.7), (0, 1.95), (-0.2, 1.7), (-0.07, 0.6)])
+    tie = [[Piece(blade, Role.ACCENT)], bow_at(np.array([0, 0.5]), 0.45, 0), []][rng.integers(3)]
+    wings = _pair([(0.33, -0.15), (0, 0.35), (0.35, 0.62), (0.55, 0.05)], Role.TRIM)
     if who.collar == "sailor":
-        return pair([(0.33, -0.1), (0, 0.95), (0.95, 0.45), (1.0, 0.15)], Role.TRIM) + bow_at(
+        return _pair([(0.33, -0.1), (0, 0.95), (0.95, 0.45), (1.0, 0.15)], Role.TRIM) + bow_at(
             np.array([0, 1.0]), 0.55, 0
         )
-    if who.collar == "jacket":
+    if who.collar in ("jacket", "vest"):
+        foot = [(0.35, 2.6), (-0.35, 2.6)] if rng.random() < 0.5 else [(0, 2.0)]
         shirt = Piece(
-            np.array([(-0.45, 0), (0, 0.35), (0.45, 0), (0.3, 1.3), (0, 2.1), (-0.3, 1.3)]), Role.TRIM
+            np.array([(-0.45, 0), (0, 0.35), (0.45, 0), (0.33, 1.2), *foot, (-0.33, 1.2)]), Role.TRIM
         )
-        return [
-            shirt,
-            tie,
-            *pair([(0.45, 0), (0, 2.1), (0.72, 0.85), (0.55, 0.7), (0.7, 0.5)], Role.TOP),
-            *wings,
-        ]
+        lapels = _pair([(0.45, 0), (0.25, 1.7), (0.72, 0.85), (0.55, 0.7), (0.7, 0.5)], Role.TOP)
+        return [shirt, *lapels * (who.collar == "jacket"), *wings, *tie]
     if who.collar == "scarf":
-        end = ribbon(curve([(0.3, 0.2), (0.45, 1), (0.4, 1.9)]), 0.24)
+        end, wrap = arc((0.3, 0.2), (0.45, 1), (0.4, 1.9)), arc((-0.6, -0.1), (0, 0.2), (0.6, -0.1))
         return [
-            Piece(end, Role.ACCENT),
-            Piece(ribbon(curve([(-0.6, -0.1), (0, 0.2), (0.6, -0.1)]), 0.27), Role.ACCENT),
+            Piece(band(end, 0.24), Role.ACCENT),
+            Piece(band(wrap, 0.27), Role.ACCENT, creases=[wrap[3:18]]),
         ]
+    if who.collar == "hoodie":
+        cords = [np.array([(x, 0.5), (x * 1.2, 1.4)]) for x in (-0.2, 0.2)]
+        roll = band(arc((-0.55, -0.25), (-0.5, 0.15), (0, 0.42), (0.5, 0.15), (0.55, -0.25)), 0.2)
+        return [Piece(roll, Role.TOP, [roll, *cords])]
     if who.collar == "round":
-        return [Piece(ribbon(curve([(-0.42, 0), (0, 0.42), (0.42, 0)]), 0.09), Role.TRIM)]
-    return [tie, *wings]
+        return [Piece(band(arc((-0.42, 0), (0, 0.42), (0.42, 0)), 0.07), Role.TRIM)] * rng.integers(2)
+    return [*wings, *tie] * (who.collar == "shirt")
 
 
-def body(rng: Generator, who: Character, pose: Pose) -> list[Piece]:
-    trunk = _mirrored([(0.3, -0.05), (1.0, 0.22), (1.08, 0.9), (0.82, 2.2), (0.95, 3.05)])
-    neckline = 0.95 if who.collar == "sailor" else 0.4
-    neck = np.array([(-0.27, -0.9), (-0.33, 0), (0, neckline), (0.33, 0), (0.27, -0.9)])
-    arms = [_arm(rng, who, side, *angles) for side, angles in zip((-1, 1), pose.arms, strict=True)]
-    return [
-        *_legs(rng, who, pose),
-        *(arm[0] for arm in arms),
-        Piece(trunk, Role.TOP, creases=_folds(rng, np.linspace((0, 1), (0, 2.6), 9), 0.7, 6)),
-        Piece(neck, Role.SKIN),
-        *(piece for arm in arms for piece in arm[1:]),
-        *_collar(who),
-    ]
+def _neck(who: Character) -> Piece:
+    wide, deep = NECKLINES.get(who.collar, (0.34, 0.4))
+    throat = np.vstack(
+        [(0.36, -1.1 / who.build), arc((0.3, -0.6), (0.29, -0.3), (wide, 0.25 * wide - 0.07), count=10)]
+    )
+    line = arc(
+        throat[-1], (0.6 * wide, (0.45 if who.collar == "sailor" else 0.8) * deep), (0, deep), count=10
+    )
+    bones = [arc((side * 0.1, 0.32), (side * 0.25, 0.24), (side * 0.5, 0.22), count=6) for side in (-1, 1)]
+    return Piece(mirrored(np.vstack([throat, line])), Role.SKIN, creases=bones * (deep > 0.5))
+
+
+def _trunk(rng: Generator, who: Character) -> list[Piece]:
+    habits = who.habits("trunk")
+    waist, low = habits.uniform(0.66, 0.92), 2.4 if who.lower == "dress" else habits.uniform(2.3, 3.3)
+    waist = 0.7 if who.lower == "dress" else waist
+    flank = arc((0.95, 0.3), (0.93, 1.1), (waist, 0.65 * low + 0.4), (max(waist, 0.45 * low - 0.4), low))
+    side = np.vstack([arc((0.3, -0.08), (0.6, 0.1), (0.95, 0.24), count=8), flank])
+    outline = np.vstack([side, arc(side[-1], (0, low + 0.12), side[-1] * (-1, 1)), side[::-1] * (-1, 1)])
+    marks = folds(rng, np.linspace((0, 1), (0, low), 9), 0.7, int(habits.integers(9)))
+    if habits.random() < 0.35:
+        marks += [arc((x * 0.15, 1.45), (x * 0.5, 1.6), (x * 0.85, 1.35), count=10) for x in (-1, 1)]
+    pattern = habits.choice(5, p=(0.55, 0.25, 0.07, 0.07, 0.06))  # plain, buttons, stripes, a print, dots
+    if pattern == 1:
+        marks += [np.array([(0.1, 0.4), (0.1, low)]), *(ellipse((0, y), 0.05, 0.05) for y in (1, 1.5, 2))]
+    elif pattern == 2:
+        marks += [arc((-1, y), (0, y + 0.1), (1, y), count=8) for y in np.arange(0.7, low, 0.3)]
+    elif pattern == 3:
+        marks.append(scalloped(habits, (0, 1.4), 0.28, 0.28, 5))
+    elif pattern == 4:
+        marks += list(habits.uniform((-1, 0), (1, low), (30, 1, 2)) + ellipse((0, 0), 0.04, 0.04)[::3])
+    seamless = who.lower == "dress"
+    pieces = [Piece(outline, Role.TOP, [side, side * (-1, 1)] if seamless else None, marks)]
+    if habits.random() < 0.3:
+        belt = arc(side[-1], (0, low + 0.1), side[-1] * (-1, 1))
+        pieces += [Piece(band(belt, 0.13), Role.ACCENT), Piece(band(belt[9:15], 0.17), Role.ACCENT)]
+    return pieces
+
+
+def _cape(rng: Generator, pose: Pose) -> Piece:
+    outline = mirrored(arc((0.4, -0.1), (1.3, 0.4), (1.8, 2.5), (2.2, 5), (1.2, 5.2), (0, 5.1)))
+    outline[:, 0] += pose.wind * outline[:, 1]
+    return Piece(
+        outline,
+        Role.BOTTOM,
+        creases=[np.linspace((0.5 * x, 1), (x + 5 * pose.wind, 5.2), 8) for x in rng.uniform(-2, 2, 6)],
+    )
+
+
+def body(rng: Generator, who: Character, pose: Pose) -> tuple[list[Piece], list[Piece]]:
+    """What goes behind the head, and the forearms that are raised before it."""
+    if who.lower == "trousers":
+        seat = mirrored(arc((0.7, 2.2), (0.88, 2.7), (0.95, 3.2), (0, 3.65)))
+        pockets = [arc((x * 0.45, 2.6), (x * 0.6, 2.95), (x * 0.9, 3.05), count=8) for x in (-1, 1)]
+        lower = [
+            Piece(seat, Role.BOTTOM, [seat[:15], seat[-15:]], [np.array([(0, 2.5), (0, 3.6)]), *pockets])
+        ]
+    else:
+        lower = skirt(rng, who, pose, Role.TOP if who.lower == "dress" else Role.BOTTOM)
+    chest = moved([_neck(who), *_collar(who)], angle=-0.2 * pose.yaw, to=(0.08 * pose.yaw, 0))
+    far: list[Piece] = [_cape(rng, pose)] * who.cape
+    near: list[Piece] = []
+    raised: list[Piece] = []
+    for side, (shoulder, elbow) in zip((-1, 1), pose.arms, strict=True):
+        pieces = arm(rng, who, side, shoulder, elbow)
+        if elbow < -2.3:
+            near, raised = near + pieces[:-6], raised + pieces[-6:]
+        elif side * pose.yaw > 0.3 and elbow > -1:
+            far += pieces
+        else:
+            near += pieces
+    return [*far, *legs(rng, who, pose), *lower, *_trunk(rng, who), *chest, *near], raised

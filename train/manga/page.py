@@ -1,22 +1,26 @@
-"""Puts a posed character on a page: ink, roles and cel-shaded colour."""
+"""Puts posed characters on a page: ink, roles and cel-shaded colour."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
-from danqing.curves import resampled, ribbon, turned
+from danqing.curves import ellipse, turned
 from danqing.lineart import resize
-from danqing.masks import blurred, filled
 from danqing.modeling.configuration_anime import Role
-from danqing.train.baimiao.geometry import wobble
 from danqing.train.manga.body import body
-from danqing.train.manga.cast import Character, Piece, random_pose
-from danqing.train.manga.head import face, hair
+from danqing.train.manga.cast import Character, random_character, random_pose
+from danqing.train.manga.face import face
+from danqing.train.manga.hair import hair
+from danqing.train.manga.hats import hat
+from danqing.train.manga.ink import BITS, Pen, fixed, inked, toned
+from danqing.train.manga.scenery import scenery
+from danqing.train.manga.shading import shade_of, shaded
+from danqing.train.manga.shapes import Piece, moved
 
-SHADOW = np.array([0.8, 0.74, 0.84], np.float32)
 FINER = 2  # Pages are drawn this many times as large, for smooth lines.
+TALL_HATS = {"witch": 1.1, "brimmed": 0.8, "ears": 0.5}  # the room that they need above the head
 
 
 @dataclass(frozen=True)
@@ -26,81 +30,87 @@ class Page:
     roles: np.ndarray  # (H, W) uint8
 
 
-def _moved(pieces: list[Piece], move: Callable[[np.ndarray], np.ndarray]) -> list[Piece]:
+def _figure(rng: Generator, who: Character, centre: np.ndarray, head: float, wearer: int) -> list[Piece]:
+    pose = random_pose(rng)
+    (back_hair, front_hair), (back_hat, front_hat) = hair(who, pose), hat(who, pose)
+    trunk, hands = body(rng, who, pose)
+    size = head * np.array([who.girth * who.build**0.7 * (1 - 0.25 * abs(pose.yaw)), who.build])
+    neck = centre + head * turned(
+        np.array([-0.6 * pose.tilt, who.chin + 0.25 * who.build - 0.1 * abs(pose.yaw)]), pose.lean
+    )
     return [
-        replace(
-            piece,
-            outline=move(piece.outline),
-            edge=None if piece.edge is None else move(piece.edge),
-            creases=[*map(move, piece.creases)],
-            blacks=[*map(move, piece.blacks)],
-        )
-        for piece in pieces
+        *moved(back_hat, head, pose.lean + pose.tilt, centre, wearer),
+        *moved(back_hair * (who.hat != "hood"), head, pose.lean + pose.tilt / 2, centre, wearer),
+        *moved(trunk, size, pose.lean, neck, wearer),
+        *moved(face(who, pose) + front_hair + front_hat, head, pose.lean + pose.tilt, centre, wearer),
+        *moved(hands, size, pose.lean, neck, wearer),
     ]
 
 
-def _posed(rng: Generator, who: Character) -> list[Piece]:
-    pose = random_pose(rng)
-    behind, front = hair(who, pose)
-    size = np.array([who.build**0.7 * (1 - 0.15 * abs(pose.yaw)), who.build])
-    trunk = _moved(body(rng, who, pose), lambda points: points * size + (0, who.chin + 0.3 * who.build))
-    head = _moved(
-        face(who, pose) + front, lambda points: turned(points - (0, 1), pose.tilt) + np.array([0, 1])
+def _construction(rng: Generator, page: np.ndarray, centre: np.ndarray, head: float) -> None:
+    """The faint ball, cross and axes that a figure was built on."""
+    guides = [
+        ellipse((0, -0.1), 1.05, 1.05),
+        ellipse((0, 0), rng.uniform(0, 0.5), 1.3)[:15],
+        ellipse((0, 0.2), 1.1, 0.15)[:14],
+    ]
+    guides += [
+        np.array(ends) + rng.normal(0, 0.15, (2, 2)) for ends in ([(0, 1), (0, 6)], [(-1.5, 1.9), (1.5, 1.9)])
+    ]
+    faint = np.zeros_like(page)
+    cv2.polylines(
+        faint, [fixed(guide * head + centre) for guide in guides], False, rng.uniform(60, 150), shift=BITS
     )
-    return behind + trunk + head
+    np.maximum(page, faint, out=page)
 
 
-def _ink(rng: Generator, pieces: list[Piece], side: int, half_width: float) -> np.ndarray:
-    page, shape, breaks = np.zeros((side, side), bool), (side, side), rng.choice([0, 0, 0.3])
-
-    def stroke(line: np.ndarray, weight: float) -> list[np.ndarray]:
-        line = resampled(line, 3, least=4)
-        taper = np.minimum(1, 0.3 + np.minimum(np.arange(len(line)), np.arange(len(line))[::-1]) / 5)
-        widths = half_width * weight * taper * (1 + 0.25 * wobble(rng, len(line), 5)).clip(0.3)
-        halves = (slice(len(line) // 2 + 1), slice(len(line) // 2 + 2 * (rng.random() < breaks), None))
-        return [ribbon(line[half], widths[half]) for half in halves if len(line[half]) > 1]
-
-    for piece in pieces:
-        inside = filled(shape, [piece.outline])
-        creases = filled(shape, [part for crease in piece.creases for part in stroke(crease, 0.6)])
-        np.copyto(page, creases, where=inside)
-        edge = np.vstack([piece.outline, piece.outline[:1]]) if piece.edge is None else piece.edge
-        page |= filled(shape, (stroke(edge, 1) if piece.outlined else []) + piece.blacks)
-    return page
-
-
-def _coloured(
-    rng: Generator, who: Character, pieces: list[Piece], owners: np.ndarray, head: float
-) -> np.ndarray:
-    roles = np.array([Role.GROUND, *(piece.role for piece in pieces)])[owners]
-    shift = np.rint(np.array([0.13, rng.choice([-0.09, 0.09])]) * head).astype(int)
-    # What lies in front, towards the light, casts a shadow; and a form's far side turns away from it.
-    cast = (np.roll(owners, shift, (0, 1)) > owners) & (
-        (roles != Role.HAIR) | (np.roll(roles, shift, (0, 1)) != Role.HAIR)
+def _any_pen(rng: Generator) -> Pen:
+    if rng.random() < 0.3:
+        return Pen(
+            rng.uniform(0.0001, 0.0008),
+            rng.uniform(0.1, 0.35),
+            int(rng.integers(2, 4)),
+            rng.uniform(0.001, 0.003),
+        )
+    return Pen(
+        0.0002 + 0.0022 * rng.random() ** 2,
+        rng.choice([0, rng.uniform(0.03, 0.22)]),
+        1,
+        rng.uniform(0, 0.0012),
     )
-    cast &= ~np.isin(np.roll(roles, shift, (0, 1)), (Role.IRIS, Role.WHITE, Role.MOUTH)) | (
-        roles == Role.IRIS
-    )
-    far = (np.roll(roles, -2 * shift[1], 1) != roles) & ~np.isin(roles, (Role.SKIN, Role.WHITE))
-    shade = blurred((cast | far) & (roles != Role.GROUND), rng.choice([0.01, 0.06]) * head + 0.3)
-    shade *= (roles != Role.GROUND) * rng.uniform(0.5, 1.2)
-    return who.colours.astype(np.float32)[roles] * (1 + shade[..., None] * (SHADOW - 1))
 
 
-def draw_page(rng: Generator, who: Character, side: int) -> Page:
-    """Anything from a close-up to the whole figure."""
-    large, tall = side * FINER, 3.4 + 9.8 * who.build
-    seen = np.exp(rng.uniform(np.log(3.3), np.log(tall * 1.08)))
-    head, lean = large / seen, rng.normal(0, 0.08)
-    corner = np.array([large * rng.uniform(0.38, 0.62), head * rng.uniform(1.4, 1.9)])
-    pieces = _moved(_posed(rng, who), lambda points: turned(points, lean) * head + corner)
-    fine = np.zeros((large, large), np.uint8)
+def draw_page(rng: Generator, who: Character, side: int, varied: bool = False) -> Page:
+    """From a close-up to the whole figure, alone and in clean ink.
+
+    A `varied` page may also have a companion, scenery, tone, open outlines or rough pencil.
+    """
+    large, room = side * FINER, TALL_HATS.get(who.hat, 0)
+    friend = who.habits("friend")
+    cast = [who, random_character(friend)] if varied and friend.random() < 0.2 else [who]
+    nearest, whole = 3.3 * len(cast) + room, 3.6 + room + 9.4 * who.build
+    head = large / np.exp(rng.uniform(np.log(nearest), np.log(max(nearest, whole * 1.15))))
+    middle = np.array([large * rng.uniform(0.4, 0.6), head * (room + rng.uniform(1.4, 1.9))])
+    apart = np.array([rng.choice([-1, 1]) * rng.uniform(1.3, 1.9), rng.normal(0, 0.2)]) * head
+    heads = [middle + apart, middle - apart] if len(cast) > 1 else [middle]
+    pieces = moved(scenery(rng), large) if varied and rng.random() < 0.35 else []
+    for wearer in reversed(range(len(cast))):
+        pieces += _figure(rng, cast[wearer], heads[wearer], head, wearer)
+    pieces = [piece for piece in pieces if piece.outline[:, 1].min() < large]
+
+    owners = np.zeros((side, side), np.uint16)
     for number, piece in enumerate(pieces, 1):
-        fine[filled(fine.shape, [piece.outline])] = number
-    owners = fine[FINER // 2 :: FINER, FINER // 2 :: FINER]
-    ink = _ink(rng, pieces, large, large * rng.uniform(0.0003, 0.0022))
-    return Page(
-        lines=255 - resize(ink.view(np.uint8) * np.uint8(255), (side, side)),
-        colour=(255 * _coloured(rng, who, pieces, owners, head / FINER)).clip(0, 255).astype(np.uint8),
-        roles=np.array([Role.GROUND, *(piece.role for piece in pieces)], np.uint8)[owners],
-    )
+        cv2.fillPoly(owners, [fixed((piece.outline - 0.5) / FINER)], number, shift=BITS)
+    roles = np.array([Role.GROUND, *(piece.role for piece in pieces)], np.uint8)[owners]
+    paints = [who.colours[Role.GROUND], *(cast[piece.wearer].colours[piece.role] for piece in pieces)]
+    shade = shade_of(rng, owners, roles, [centre / FINER for centre in heads], head / FINER)
+    colour = shaded(np.array(paints, np.float32).take(owners, 0), shade)
+
+    pen = _any_pen(rng) if varied else Pen(rng.uniform(0.0006, 0.0018))
+    ink = inked(rng, pieces, pen, large)
+    if pen.passes > 1 and rng.random() < 0.6:
+        _construction(rng, ink, heads[0], head)
+    lines = 255 - resize(ink, (side, side))
+    if varied and rng.random() < 0.25:
+        lines = (lines * (1 - toned(rng, roles, shade, who.colours).clip(0, 1))).astype(np.uint8)
+    return Page(lines, (255 * colour).clip(0, 255).astype(np.uint8), roles)
