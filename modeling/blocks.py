@@ -1,5 +1,6 @@
 """Layers and size rules that the networks share."""
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -19,6 +20,32 @@ def resized(pixels: Tensor, shape: Sequence[int]) -> Tensor:
     if tuple(pixels.shape[2:]) == tuple(shape):
         return pixels
     return F.interpolate(pixels.float(), tuple(shape), mode="bilinear", antialias=True).to(pixels.dtype)
+
+
+def doubled(features: Tensor) -> Tensor:
+    with torch.autocast(features.device.type, enabled=False):  # It would widen them to float32.
+        return F.interpolate(features, scale_factor=2, mode="bilinear")
+
+
+def gaussian(maps: Tensor, sigma: float) -> Tensor:
+    reach = math.ceil(2.5 * sigma)
+    bell = (-0.5 * (torch.arange(-reach, reach + 1, device=maps.device) / sigma) ** 2).softmax(0)
+    planes = F.pad(maps.float(), [reach] * 4, "replicate").flatten(0, 1)[None]
+    with torch.autocast(maps.device.type, enabled=False):
+        for kernel in (bell.view(1, 1, -1, 1), bell.view(1, 1, 1, -1)):
+            planes = F.conv2d(planes, kernel.expand(planes.shape[1], -1, -1, -1), groups=planes.shape[1])
+    return planes[0].unflatten(0, maps.shape[:2])
+
+
+def luma(pixels: Tensor) -> Tensor:
+    return 0.299 * pixels[:, :1] + 0.587 * pixels[:, 1:2] + 0.114 * pixels[:, 2:]
+
+
+def noise_like(maps: Tensor, channels: int, chance: torch.Generator | None) -> Tensor:
+    """With a generator it is drawn on the processor, so that a seed means the same on every device."""
+    shape = len(maps), *maps.shape[2:], channels
+    noise = torch.randn(shape, generator=chance, device="cpu" if chance else maps.device)
+    return noise.to(maps).permute(0, 3, 1, 2)
 
 
 def halving(inputs: int, outputs: int) -> nn.Conv2d:

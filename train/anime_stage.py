@@ -118,8 +118,8 @@ class AnimeStage(Stage):
         return Attempt(
             losses,
             [lines, resized(reference, lines.shape[2:]), made.colours * lines, wanted * lines],
-            real,
-            fake,
+            [real],
+            [fake],
         )
 
     def verdict_loss(self, logits: Tensor, real: bool) -> Tensor:

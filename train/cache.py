@@ -25,10 +25,12 @@ def cached(
 
 def cached_patches(folder: Path, pictures: Tensor, backbone: str, layers: int) -> Tensor:
     """The backbone's features of `(B, H, W, 3)` uint8 pictures."""
+    if pictures.is_cuda:  # A GPU makes them faster than a disk gives them back.
+        return patch_features(pictures.permute(0, 3, 1, 2) / 255, backbone, layers)
 
     def of(picture: Tensor) -> np.ndarray:
         def make() -> dict[str, np.ndarray]:
-            with torch.autocast(picture.device.type, enabled=False):
+            with torch.autocast("cpu", enabled=False):
                 patches = patch_features(picture.permute(2, 0, 1)[None] / 255, backbone, layers)
             return {"patches": patches[0].permute(1, 2, 0).half().cpu().numpy()}
 

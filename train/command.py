@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+import cv2
 import torch
 from accelerate import Accelerator
 from transformers import PreTrainedModel
@@ -29,6 +30,7 @@ class Materials:
     settings: dict[str, Any]  # the recipe's `data`
     cache: Path
     seed: int
+    paintings: Pictures | None = None  # for a tool that learns from photos and paintings, unpaired
 
 
 # Returns None where the model's config leaves that network out.
@@ -41,11 +43,13 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def _parser(tool: str, stages: list[str]) -> argparse.ArgumentParser:
+def _parser(tool: str, stages: list[str], unpaired: bool) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=f"Train danqing's {tool} model.")
     add = parser.add_argument
     add("--config", default="lite", help="lite, paper or a YAML recipe (default: lite)")
     add("--dataset", required=True, nargs="+", help="folders of pictures, or Hub data set ids")
+    if unpaired:
+        add("--paintings", required=True, nargs="+", help="the look to learn: pictures, folders or Hub ids")
     add("--output", required=True, type=Path, help="folder for the model, checkpoints, samples and logs")
     add("--steps", type=_positive, help="steps for the whole run, shared among the stages as in the recipe")
     add("--minutes", type=float, help="minutes for the whole run, shared in the same way")
@@ -66,8 +70,11 @@ def _parser(tool: str, stages: list[str]) -> argparse.ArgumentParser:
     return parser
 
 
-def main(tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, StageMaker]) -> None:
-    arguments = _parser(tool, list(makers)).parse_args()
+def main(
+    tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, StageMaker], unpaired: bool = False
+) -> None:
+    arguments = _parser(tool, list(makers), unpaired).parse_args()
+    cv2.setNumThreads(0 if arguments.workers else -1)  # OpenCV's threads do not survive a fork.
     disable_progress_bar()
     try:
         _train(tool, model_class, makers, arguments)
@@ -97,7 +104,9 @@ def _train(
         raise InputError(f"{run.folder} holds a model but no run to resume: use --from and another --output")
     with accelerator.main_process_first():
         pictures = Pictures(arguments.dataset)
-    materials = Materials(pictures, recipe.data, arguments.cache or run.folder / "cache", arguments.seed)
+        paintings = Pictures(arguments.paintings) if "paintings" in arguments else None
+    cache = arguments.cache or run.folder / "cache"
+    materials = Materials(pictures, recipe.data, cache, arguments.seed, paintings)
     torch.manual_seed(arguments.seed)
     model = _model(model_class, recipe, str(run.folder) if run.stages else arguments.start)
     place(model, accelerator.device)

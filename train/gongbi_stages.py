@@ -13,10 +13,10 @@ from danqing.modeling.gongbi_palette import Part, mix_palette, read_palette, was
 from danqing.tensors import to_batch
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
-from danqing.train.feature_loss import FeatureLoss
 from danqing.train.gongbi_samples import Samples
 from danqing.train.perturb import perturbed
 from danqing.train.stage import Attempt, Batch, Stage
+from danqing.train.vgg import feature_distance, pretrained_vgg
 
 
 def _allowed(possible: Tensor, count: int) -> Tensor:
@@ -114,9 +114,9 @@ class GeneratorStage(GongbiStage):
         super().__init__(model, materials)
         self.network = model.generator
         self.critic = PatchGAN(6, self.config.critic_width)
-        self.feature_loss = (
-            FeatureLoss(self.config.vgg).to(model.device) if self.config.use_feature_loss else None
-        )
+        # VGG-16 and VGG-19 have the same layers this far.
+        wanted = self.config.use_feature_loss
+        self.vgg = pretrained_vgg(self.config.vgg, "relu3_3", model.device) if wanted else None
 
     def __len__(self) -> int:
         return self.samples.count
@@ -158,9 +158,10 @@ class GeneratorStage(GongbiStage):
             made, painting = crop(made), crop(painting)
         lines = crop(lines)
         losses["l1"] = F.l1_loss(made, painting)
-        if self.feature_loss:
+        if self.vgg:
             side = min(self.samples.settings.feature_crop, self.crop)
             middle = [[(self.crop - side) // 2] * 2] * len(made)
-            losses["feature"] = self.feature_loss(_crops(made, middle, side), _crops(painting, middle, side))
+            ours, theirs = (self.vgg(_crops(x, middle, side), "relu2_2", "relu3_3") for x in (made, painting))
+            losses["feature"] = feature_distance(ours, theirs, (0.5, 0.5))
         real, fake = (2 * torch.cat([lines, picture], 1) - 1 for picture in (painting, made))
-        return Attempt(losses, [lines, F.interpolate(reference, self.crop), made, painting], real, fake)
+        return Attempt(losses, [lines, F.interpolate(reference, self.crop), made, painting], [real], [fake])

@@ -77,10 +77,12 @@ def train(model: PreTrainedModel, stage: Stage, plan: Plan, run: Run) -> None:
         log_with=None if plan.tracker == "none" else plan.tracker, project_dir=run.folder / "logs"
     )
     model.requires_grad_(False).eval()
+    torch.backends.cudnn.benchmark = False  # Preparation meets many sizes, and training only one.
     stage.begin()
+    torch.backends.cudnn.benchmark = True
     learner = Learner(accelerator, stage.network, plan.schedule)
     critic = None if stage.critic is None else Learner(accelerator, stage.critic, plan.schedule)
-    average = EMAModel(stage.network.parameters(), decay=plan.schedule.ema_decay)
+    average = EMAModel(stage.network.parameters(), decay=plan.schedule.ema_decay, foreach=True)
     accelerator.register_for_checkpointing(average)
     progress = run.stages.setdefault(plan.name, Progress())
     if progress.step:
@@ -133,16 +135,17 @@ def _step(
         attempt = stage.attempt(learner.network, batch)
     losses = dict(attempt.losses)
     if critic:
-        losses["adversarial"] = stage.verdict_loss(critic.bare.requires_grad_(False)(attempt.fake), real=True)
+        losses["adversarial"] = stage.verdict_loss(critic.bare.requires_grad_(False)(*attempt.fake), True)
     total = torch.stack([plan.schedule.losses[name] * loss for name, loss in losses.items()]).sum()
     learner.learn(total, share_done)
     if critic:
-        assert attempt.real is not None and attempt.fake is not None
         critic.bare.requires_grad_(True)
-        real, fake = critic.network(torch.cat([attempt.real, attempt.fake.detach()])).chunk(2)
+        both = (torch.cat(pair).detach() for pair in zip(attempt.real, attempt.fake, strict=True))
+        real, fake = critic.network(*both).chunk(2)
         losses["critic"] = (stage.verdict_loss(real, real=True) + stage.verdict_loss(fake, real=False)) / 2
         critic.learn(losses["critic"], share_done)
-    return attempt, {name: loss.item() for name, loss in losses.items()}
+    values = torch.stack([loss.detach().float() for loss in losses.values()]).tolist()
+    return attempt, dict(zip(losses, values, strict=True))
 
 
 def _batches(stage: Stage, plan: Plan, first_step: int, accelerator: Accelerator) -> Iterator[Batch]:
@@ -155,7 +158,12 @@ def _batches(stage: Stage, plan: Plan, first_step: int, accelerator: Accelerator
         chance(step).integers(len(stage), size=plan.schedule.batch_size).tolist()
         for step in itertools.count(first_step)
     )
-    loader: DataLoader[Batch] = DataLoader(stage, batch_sampler=picks, num_workers=plan.workers)  # type: ignore[arg-type]
+    loader: DataLoader[Batch] = DataLoader(
+        stage,  # type: ignore[arg-type]
+        batch_sampler=picks,
+        num_workers=plan.workers,
+        pin_memory=accelerator.device.type == "cuda",
+    )
     for step, batch in enumerate(loader, first_step):
         torch.manual_seed(chance(step).integers(2**62))
-        yield send_to_device(batch, accelerator.device)
+        yield send_to_device(batch, accelerator.device, non_blocking=True)

@@ -38,6 +38,11 @@ class Pictures:
         table, row = self.rows[index]
         return table[row].get(column) is not None
 
+    def title(self, index: int) -> str:
+        """From a `title` column, or else the file's name."""
+        table, row = self.rows[index]
+        return table[row].get("title") or Path(table[row]["image"]["path"] or str(index)).stem
+
     def landmarks(self, index: int) -> np.ndarray | None:
         """`(points, 2)` x and y, from a `landmarks` column or the `landmarks.npz` beside the picture."""
         table, row = self.rows[index]
@@ -62,9 +67,9 @@ def _load(source: str, split: str) -> datasets.Dataset:
         if not folder.is_dir():
             raise InputError(f"{source} has no {split} split")
     try:
-        if folder.is_dir():
+        if folder.exists():
             # Named outright, since `datasets` would guess splits from words in the file names.
-            everything = {"train": f"{glob.escape(str(folder.resolve()))}/**"}
+            everything = {"train": glob.escape(str(folder.resolve())) + "/**" * folder.is_dir()}
             table = datasets.load_dataset("imagefolder", data_files=everything, split="train")
         else:
             table = datasets.load_dataset(source, split=split)

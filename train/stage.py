@@ -1,6 +1,7 @@
 """What a tool gives the training loop."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,8 +17,8 @@ class Attempt:
 
     losses: dict[str, Tensor]  # unweighted, under the names that the recipe weighs
     pictures: list[Tensor]  # rows of the sample sheet, each (B, 1 or 3, H, W) in [0, 1]
-    real: Tensor | None = None  # what the critic is shown
-    fake: Tensor | None = None
+    real: Sequence[Tensor] = ()  # the critic's arguments
+    fake: Sequence[Tensor] = ()
 
 
 class Stage(ABC):
