@@ -106,6 +106,8 @@ class Views:
 
         if drawn is not None and own.random() < 0.85:
             sketch = lineart.darkest_channel(lineart.on_white(Picture(drawn)))
+        elif own.random() < 0.35:  # Edge tracing doubles an outline that is drawn already; XDoG does not.
+            sketch = lines.xdog(colour, own.uniform(0.6, 1.1), own.uniform(0.012, 0.035))
         else:
             sketch = lines.any_manner(own, colour)
         roles = cv2.resize(roles, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)

@@ -28,7 +28,7 @@ ALLOWED = {
 BITS = np.array([sum(1 << role for role in ALLOWED[label]) for label in FIGURE.labels], np.int16)
 ANY_ROLE = 2 ** len(Role) - 1
 RIVAL = 0.25  # A label is allowed if it is this likely, against the likeliest.
-LARGEST = 560  # Snapping sees at most this many pixels squared.
+LARGEST = 480  # Snapping sees at most this many pixels squared.
 PROBE_IN_USE = Lock()  # Threads snap side by side, but share one backbone.
 
 
@@ -50,4 +50,7 @@ def possible_roles(rgb: np.ndarray) -> np.ndarray:
     small = resize(rgb, [max(1, round(length * zoom)) for length in rgb.shape[:2]])
     regions, chances = snapped(small, coarse)
     likely = chances >= RIVAL * chances.max(1, keepdims=True)
-    return _with_irises(np.bitwise_or.reduce(BITS * likely, 1)[regions], small)
+    bits = _with_irises(np.bitwise_or.reduce(BITS * likely, 1)[regions], small)
+    for feature in map(FIGURE.labels.index, ("eye", "mouth")):  # Small ones are outvoted by the face.
+        bits[(resize(coarse[..., feature], bits.shape) > 0.15) & (bits & 1 << Role.SKIN > 0)] |= BITS[feature]
+    return bits

@@ -7,12 +7,13 @@ from scipy.special import softmax
 from skimage.segmentation import felzenszwalb
 
 TILES = 18  # along a side. They cut up the regions, so that one that leaks misleads only its own tile.
-REACH, LIKENESS = 0.045, 7  # Regions agree within this share of the side, and this distance in Lab.
-PULL, ROUNDS = 4, 4
+# Regions agree within a share of the side and a distance in Lab: near and alike, or far and the same.
+KERNELS = ((0.04, 7), (0.12, 2))
+PULL, ROUNDS = 2.4, 4
 
 
 def _regions(rgb: np.ndarray, side: float) -> np.ndarray:
-    patches = felzenszwalb(rgb, scale=50, sigma=0.6, min_size=int(side**2 / 12000) + 1)
+    patches = felzenszwalb(rgb, scale=35, sigma=0.6, min_size=int(side**2 / 8000) + 1)
     rows, columns = (np.indices(patches.shape) * TILES / side).astype(int)
     tiles = rows * (columns.max() + 1) + columns
     return np.unique(tiles * (patches.max() + 1) + patches, return_inverse=True)[1].reshape(patches.shape)
@@ -34,11 +35,12 @@ def snapped(rgb: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarra
     own = means(cv2.resize(chances, regions.shape[::-1]))
     # Shadows change lightness more than hue.
     colours = means(cv2.cvtColor(rgb.astype(np.float32) / 255, cv2.COLOR_RGB2Lab)) * (0.7, 1, 1)
-    traits = np.hstack(
-        [colours / LIKENESS, means(np.indices(regions.shape).transpose(1, 2, 0)) / (REACH * side)]
-    )
-    ties = np.exp(-cdist(traits, traits, "sqeuclidean").astype(np.float32) / 2) * areas.astype(np.float32)
-    ties /= ties.sum(1, keepdims=True)
+    places = means(np.indices(regions.shape).transpose(1, 2, 0)) / side
+    unlike, apart = (cdist(traits, traits, "sqeuclidean").astype(np.float32) for traits in (colours, places))
+    ties = np.zeros_like(apart)
+    for reach, likeness in KERNELS:
+        kernel = np.exp(-(apart / reach**2 + unlike / likeness**2).clip(0, 60) / 2) * areas.astype(np.float32)
+        ties += kernel / kernel.sum(1, keepdims=True)
     agreed = own
     for _ in range(ROUNDS):
         agreed = softmax(np.log(own + 0.01) + PULL * (ties @ agreed.astype(np.float32)), 1)
