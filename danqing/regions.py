@@ -30,9 +30,12 @@ def enclosed(ink: np.ndarray, room: np.ndarray, gap: float) -> np.ndarray:
     roomy = room > (gap + 1) / 2
     count, cells = cv2.connectedComponents((~ink).view(np.uint8), connectivity=4)
     cells = np.asarray(cells, np.int32)
-    cramped = np.bincount(cells.ravel(), minlength=count) >= SMALLEST_CELL
-    cramped[0] = cramped[cells[roomy]] = False
-    count, seeds = cv2.connectedComponents((roomy | cramped[cells]).view(np.uint8), connectivity=4)
+    tight = np.flatnonzero(~(roomy | ink))  # Few pixels are, so only they are looked up.
+    owners = cells.take(tight)
+    cramped = np.bincount(owners, minlength=count) >= SMALLEST_CELL
+    cramped[cells[:, 1:][roomy[:, 1:] & ~roomy[:, :-1]]] = cramped[cells[:, 0][roomy[:, 0]]] = False
+    roomy.put(tight[cramped[owners]], True)
+    count, seeds = cv2.connectedComponents(roomy.view(np.uint8), connectivity=4)
     return flood(seeds, ink) if count > 1 else np.ones_like(seeds)
 
 
@@ -85,9 +88,10 @@ def enlarged(regions: np.ndarray, ink: np.ndarray) -> np.ndarray:
 class Outlines:
     """A drawing's ink at the size at which regions are searched."""
 
-    def __init__(self, grey: np.ndarray) -> None:
-        self.grey = grey
-        self.ink = lineart.firmed(lineart.resize(grey, search_shape(*grey.shape))) < INK_LEVEL
+    def __init__(self, grey: np.ndarray, toned: bool = False) -> None:
+        """In a `toned` drawing, broad greys are shading within a region and not outlines."""
+        self.grey, small = grey, lineart.resize(grey, search_shape(*grey.shape))
+        self.ink = lineart.firmed(lineart.without_tones(small) if toned else small) < INK_LEVEL
         self.room = clearance(self.ink)
 
     def regions(self, gap: float | None) -> np.ndarray:

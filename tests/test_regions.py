@@ -6,7 +6,7 @@ import pytest
 
 from danqing import lineart
 from danqing.pictures import read_picture
-from danqing.regions import clearance, enclosed, enlarged
+from danqing.regions import Outlines, clearance, enclosed, enlarged
 
 
 def regions_of(ink, gap):
@@ -74,3 +74,27 @@ def test_the_ink_layer_gives_any_lines_back_on_white():
 def test_pencil_of_any_colour_is_firmed_alike(lead):
     page = cv2.circle(np.full((80, 80, 3), 255, np.uint8), (40, 40), 30, lead, 2)
     assert lineart.firmed(page).min() == pytest.approx(50, abs=1)
+
+
+def test_firmed_pencil_deepens_and_keeps_its_hue():
+    page = cv2.circle(np.full((80, 80, 3), 255, np.uint8), (40, 40), 30, (238, 150, 150), 2)
+    assert lineart.firmed(page).min((0, 1)) == pytest.approx((138, 50, 50), abs=1)
+
+
+def test_a_photo_keeps_its_solid_blacks_and_loses_a_deep_shadow(peony):
+    page = peony.lines.copy()
+    page[40:260, 40:260] = 0
+    light = np.interp(np.arange(640), (0, 380, 460, 640), (0.95, 0.8, 0.4, 0.36))[:, None] * [1, 0.94, 0.8]
+    cleaned = lineart.on_white(read_picture(((35 + page * 0.86) * light).astype(np.uint8)))
+    assert cleaned[45:255, 45:255].max() < 10
+    assert (cleaned[page == 255] > 245).mean() > 0.97
+
+
+def test_a_grey_tone_in_a_scan_is_kept_and_is_no_wall():
+    page = np.full((400, 400, 3), 248, np.uint8)
+    page[100:300, 100:300] = 150
+    page[100:300, 199:201] = 60
+    lines = lineart.firmed(lineart.on_white(read_picture(page)), toned=True)
+    assert lines[20, 20, 0] == 255 and 150 < lines[200, 150, 0] < 160
+    outlines = Outlines(lineart.darkest_channel(lines), toned=True)
+    assert len(set(outlines.regions(None)[200, [20, 150, 250]])) == 3 and not outlines.ink[200, 150]
