@@ -88,6 +88,15 @@ def test_a_sketch_is_coloured_in_its_own_tab(page, anime):
     page.locator("#anime-input input[type=file]").set_input_files(source)
     assert np.array_equal(Image.open(download(page).path()), anime(source, finish="cel").image)
 
+    page.get_by_label("Match part to part").check()
+    shown = page.locator("#anime-result img").get_attribute("src")
+    page.get_by_role("tabpanel").filter(visible=True).locator("input[type=file]").nth(1).set_input_files(
+        cat := EXAMPLES / "cat.jpg"
+    )
+    expect(page.locator("#anime-result img")).not_to_have_attribute("src", shown)
+    forced = anime(source, finish="cel", reference=cat, reference_use="match")
+    assert np.array_equal(Image.open(download(page).path()), forced.image)
+
 
 def test_a_photo_becomes_a_measured_cut_file(page, papercut, tmp_path):
     source = EXAMPLES / "admiral.jpg"

@@ -2,20 +2,34 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
-from danqing.lineart import resize
-from danqing.masks import blurred, pieces, shrunk
+from danqing.anime.scenery import LOOSELY_DRAWN, pockets
+from danqing.anime.schemes import PROPS, extended
+from danqing.anime.swatches import Swatches
+from danqing.anime.tally import Tally
+from danqing.anime.things import dressed
+from danqing.masks import blurred, without_specks
 from danqing.modeling.configuration_anime import Role
-from danqing.regions import borders, flood, inland
 
 STRAY = 0.2  # A patch this far in RGB from its region's colour is something else, whose outline is open.
-SMALLEST_STRAY = 1 / 500  # of the page
-ALIKE = 0.075  # Flats this near in RGB become one colour.
+DRAWN = 0.22  # the least share of a stray's border that is a line
+LARGE_STRAY = 1 / 50  # of the page
 SHADOW = np.array([0.83, 0.78, 0.86], np.float32)
-MOST_COLOURS = 48
+SKIN_SHADOW = np.array([0.95, 0.82, 0.78], np.float32)  # A cool shadow on skin reads as a bruise.
 SURE_OF_GROUND = 0.6
+FEATURES = [Role.IRIS, Role.WHITE, Role.MOUTH]
+EYE_WHITE = np.array([[253, 252, 255]], np.float32) / 255
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """What the network makes of a sketch, each `(h, w, channels)`."""
+
+    colours: np.ndarray
+    roles: np.ndarray  # probabilities
+    shading: np.ndarray  # a factor
+    tone: np.ndarray  # the greys that the sketch itself has between its lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,117 +39,108 @@ class Flats:
     swatch_of: np.ndarray  # each region's
     is_ground: np.ndarray  # each region's
     shade: np.ndarray  # (h, w, 3) in [0, 1], at the network's size: what the flats are multiplied by
+    backdrop: np.ndarray | None = None  # at that size: a painted background, which has no flats
 
 
-def _nearest(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    return cv2.resize(values, (shape[1], shape[0]), interpolation=cv2.INTER_NEAREST_EXACT)
-
-
-class _Tally:
-    """Means over each region of values at the network's size. Pixels by a region's edge count for little."""
-
-    def __init__(self, regions: np.ndarray, ink: np.ndarray, shape: tuple[int, ...]) -> None:
-        self.count, self.small = regions.max() + 1, _nearest(regions, shape)
-        self.trust = np.where(inland(self.small, 1), 1, 0.03) * (1.02 - resize(ink.astype(np.float32), shape))
-        # A region too small to show at that size takes the pixel in which it lies.
-        self.home = np.zeros(self.count, int)
-        self.home[regions] = _nearest(
-            np.arange(self.small.size, dtype=np.int32).reshape(self.small.shape), regions.shape
-        )
-        self.weights = np.bincount(self.small.ravel(), self.trust.ravel(), self.count)
-
-    def mean(self, values: np.ndarray) -> np.ndarray:
-        flat = values.reshape(self.small.size, -1)
-        sums = [
-            np.bincount(self.small.ravel(), channel * self.trust.ravel(), self.count) for channel in flat.T
-        ]
-        return (np.stack(sums, 1) + 1e-3 * flat[self.home]) / (self.weights[:, None] + 1e-3)
-
-
-def _split(
-    regions: np.ndarray, ink: np.ndarray, tally: _Tally, apart: np.ndarray, drawn: float
-) -> np.ndarray:
-    """Splits off the patches that stand `apart`, if at least the share `drawn` of their border is a line."""
-    labels, areas = pieces(shrunk(apart & inland(tally.small, 1), 1))
-    strays = np.where((areas > SMALLEST_STRAY * labels.size)[labels], labels, 0)
-    if not strays.any():
-        return regions
-    # The ground between a stray and its host is shared out again, so that their border finds any line.
-    hosts = np.bincount(tally.small[strays > 0], minlength=tally.count) > 0
-    contested = _nearest(cv2.dilate((strays > 0).view(np.uint8), np.ones((7, 7))), regions.shape) > 0
-    found = _nearest(np.unique(strays, return_inverse=True)[1].astype(np.int32), regions.shape) * ~ink
-    seeds = np.where(contested & (hosts[regions] | ink), 0, regions)
-    seeds = np.where((found > 0) & hosts[regions], found + tally.count - 1, seeds)
-    split = flood(seeds.astype(np.int32), ink)
-    if not drawn:
-        return split
-    here, there, inked = borders(split, ink)
-    host_of, seeded = np.zeros(seeds.max() + 1, int), seeds >= tally.count
-    host_of[seeds[seeded]] = regions[seeded]
-    facing = there == host_of[here]
-    lengths, lined = (
-        np.bincount(here[facing], weights, split.max() + 1) for weights in (None, inked[facing])
-    )
-    # One that is left with no border at all has taken over a closed region, against that region's vote.
-    failed = (lined <= drawn * lengths) & (np.arange(len(lengths)) >= tally.count)
-    return np.where(failed[split], regions, split)
-
-
-def _swatches(colours: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The largest regions set the colours, and the rest take the nearest."""
-    chosen, distances = list[int](), np.full(len(colours), np.inf)
-    while len(chosen) < MOST_COLOURS and (distances > ALIKE).any():
-        chosen.append(int(np.where(distances > ALIKE, weights, -1).argmax()))
-        distances = np.minimum(distances, np.linalg.norm(colours - colours[chosen[-1]], axis=1))
-    return colours[chosen], np.linalg.norm(colours[:, None] - colours[chosen], axis=2).argmin(1)
-
-
-def _shade(tally: _Tally, ratios: np.ndarray) -> np.ndarray:
+def _spread(values: np.ndarray, trust: np.ndarray, sigma: float) -> np.ndarray:
     """Carried from the middle of each region out to its edge, where the network's colours run together."""
-    trust = (tally.trust**2).astype(np.float32)[..., None]
-    return (blurred(ratios.clip(0, 1.2) * trust, 1.3) / blurred(trust, 1.3)[..., None]).clip(0, 1)
+    return blurred(values * trust[..., None], sigma) / blurred(trust, sigma)[..., None]
 
 
-def flats_from_colours(
-    regions: np.ndarray, ink: np.ndarray, colours: np.ndarray, ground: np.ndarray
-) -> Flats:
-    """`colours` is `(h, w, 3)` in [0, 1], and `ground` the probability of background at that size."""
-    tally = _Tally(regions, ink, colours.shape)
-    apart = np.linalg.norm(blurred(colours, 1.5) - tally.mean(colours)[tally.small], axis=2) > STRAY
-    regions = _split(regions, ink, tally, apart, drawn=0)
-    tally = _Tally(regions, ink, colours.shape)
-    mean = tally.mean(colours)
-    # Shading can only darken, so a flat is its region's colour in the light.
-    lit = (mean + 1.1 * np.sqrt((tally.mean(colours**2) - mean**2).clip(0))).clip(0.02, 1)
-    swatches, swatch_of = _swatches(lit, tally.weights)
-    shade = _shade(tally, colours / swatches[swatch_of][tally.small])
-    return Flats(regions, swatches, swatch_of, tally.mean(ground)[:, 0] > SURE_OF_GROUND, shade)
+def _shade(tally: Tally, ratios: np.ndarray) -> np.ndarray:
+    return _spread(ratios.clip(0, 1.2), tally.trust**2, 1.3).clip(0, 1)
 
 
-def _voted(tally: _Tally, roles: np.ndarray) -> np.ndarray:
-    votes = tally.mean(roles)
+def _is_feature(tally: Tally, roles: np.ndarray) -> np.ndarray:
+    """Eyes and mouths are scraps that must differ from their neighbours."""
+    return tally.mean(roles)[:, FEATURES].sum(1) > 0.35
+
+
+def _winners(votes: np.ndarray) -> np.ndarray:
     return np.where(votes[:, Role.GROUND] > SURE_OF_GROUND, Role.GROUND, 1 + votes[:, 1:].argmax(1))
 
 
-def flats_from_roles(
-    regions: np.ndarray, ink: np.ndarray, roles: np.ndarray, palette: np.ndarray, shading: np.ndarray
-) -> Flats:
-    """`roles` is `(h, w, roles)` probabilities, the ground's first; `shading` is the network's factor."""
-    tally = _Tally(regions, ink, roles.shape)
-    own = np.take_along_axis(roles, _voted(tally, roles)[tally.small][..., None], 2)[..., 0]
-    regions = _split(regions, ink, tally, (own < 0.4) & (roles.max(2) > 0.55), drawn=0.22)
-    tally = _Tally(regions, ink, roles.shape)
-    role_of = _voted(tally, roles)
-    lit = tally.mean(shading).clip(0.9)[tally.small] * 1.04
-    shade = _shade(tally, shading / lit) * _shadows(role_of[tally.small])
-    return Flats(regions, palette, role_of, role_of == Role.GROUND, shade)
+def _roles(tally: Tally, roles: np.ndarray) -> np.ndarray:
+    return _winners(tally.polled(tally.mean(roles), _is_feature(tally, roles)))
 
 
-def _shadows(roles: np.ndarray) -> np.ndarray:
-    """A palette brings no light with it, so light is taken to fall from the upper left."""
-    step = max(1, round(roles.size**0.5 / 60))
-    padded, (height, width) = np.pad(roles, 2 * step, "edge"), roles.shape
-    above, beyond = padded[:height, step : step + width], padded[2 * step : -2 * step, 4 * step :]
-    cast = (above != roles) & ~np.isin(above, (Role.GROUND, Role.SKIN, Role.IRIS, Role.WHITE, Role.MOUTH))
-    shaded = blurred((cast & (roles != Role.WHITE)) | (beyond == Role.GROUND), 0.45 * step)
-    return 1 + shaded[..., None] * (SHADOW - 1)
+def _dissent(tally: Tally, chances: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """The pixels that are sure of another choice than their region's."""
+    rivals = np.take_along_axis(chances, chosen[tally.small][..., None], 2)[..., 0] < 0.4
+    rivals[rivals] = chances[rivals].max(1) > 0.55
+    return rivals
+
+
+def _drawn(tally: Tally, strays: np.ndarray, roles: np.ndarray) -> np.ndarray:
+    """A large stray from the ground needs less outline: an undrawn edge is better than a blank face."""
+    on_ground = (_winners(tally.mean(roles)) == Role.GROUND)[tally.small]
+    return np.where(without_specks(strays & on_ground, LARGE_STRAY * strays.size), DRAWN / 8, DRAWN)
+
+
+def _lighting(tally: Tally, maps: Maps, role_of: np.ndarray, swatch_of: np.ndarray) -> np.ndarray:
+    """Flat colours bring no light with them, so light is taken to fall from the upper left."""
+    lit = tally.mean(maps.shading).clip(0.9)[tally.small] * 1.04
+    (height, width), step = tally.small.shape, max(1, round(tally.small.size**0.5 / 60))
+    padded = np.pad(tally.small, 2 * step, "edge")
+    casts, roles = ~np.isin(role_of, [Role.GROUND, Role.SKIN, *FEATURES]), role_of[tally.small]
+    shaded, own = (role_of == Role.GROUND)[padded[2 * step : -2 * step, 4 * step :]], swatch_of[tally.small]
+    caster = np.where(casts, swatch_of, -1)[padded]
+    for drop in {1, step, 2 * step}:  # swept, so that the shadow of a thin lock stays joined to it
+        above = caster[2 * step - drop :, 2 * step - drop // 2 :][:height, :width]
+        shaded |= (above >= 0) & (above != own) & (roles != Role.WHITE)
+    shadow = np.where(role_of[:, None] == Role.SKIN, SKIN_SHADOW, SHADOW)[tally.small]
+    return _shade(tally, maps.shading / lit) * (1 + blurred(shaded, 0.45 * step)[..., None] * (shadow - 1))
+
+
+def flats_from_roles(tally: Tally, maps: Maps, palette: np.ndarray, features: np.ndarray) -> Flats:
+    """`palette` has a colour for each role, and `features` is the backbone's `(rows, columns, width)`."""
+    role_of = _winners(tally.mean(maps.roles))
+    strays = _dissent(tally, maps.roles, role_of)
+    scenery = pockets(tally, role_of == Role.GROUND, strays)
+    tally = tally.split(strays | scenery, np.where(scenery, LOOSELY_DRAWN, _drawn(tally, strays, maps.roles)))
+    role_of = _roles(tally, maps.roles)
+    swatch_of = dressed(tally, role_of, features)
+    is_ground = np.isin(swatch_of, [Role.GROUND, *PROPS])
+    role_of = np.where(is_ground, Role.GROUND, np.where(role_of == Role.GROUND, Role.TOP, role_of))
+    return Flats(
+        tally.regions, extended(palette), swatch_of, is_ground, _lighting(tally, maps, role_of, swatch_of)
+    )
+
+
+def _with_eyes(
+    swatches: Swatches, swatch_of: np.ndarray, role_of: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The whites of the eyes are smaller than a patch, so matching muddies them."""
+    return np.r_[swatches.flats, EYE_WHITE], np.where(role_of == Role.WHITE, len(swatches.flats), swatch_of)
+
+
+def flats_from_sheet(tally: Tally, maps: Maps, swatches: Swatches) -> Flats:
+    """After a flat-coloured reference. Each region votes, so that a mismatched patch leaves no blot."""
+    colours, roles = (values.reshape(tally.small.size, -1) for values in (maps.colours, maps.roles))
+    chances = swatches.chances(colours, roles).reshape(*tally.small.shape, -1)
+    strays = _dissent(tally, chances, tally.mean(chances).argmax(1))
+    tally = tally.split(strays, _drawn(tally, strays, maps.roles))
+    role_of = _roles(tally, maps.roles)
+    swatch_of = tally.polled(tally.mean(chances), _is_feature(tally, maps.roles)).argmax(1)
+    shade = _lighting(tally, maps, role_of, swatch_of)
+    return Flats(tally.regions, *_with_eyes(swatches, swatch_of, role_of), role_of == Role.GROUND, shade)
+
+
+def flats_from_painting(tally: Tally, maps: Maps, swatches: Swatches) -> Flats:
+    """After a painted reference, whose light and reflected colour become the shading."""
+    colours = maps.colours
+    apart = np.linalg.norm(blurred(colours, 1.5) - tally.mean(colours)[tally.small], axis=2) > STRAY
+    tally = tally.split(apart, drawn=0)
+    mean, role_of = tally.mean(colours), _roles(tally, maps.roles)
+    # Shading can only darken, so a flat is its region's colour in the light.
+    lit = (mean + 1.5 * np.sqrt((tally.mean(colours**2) - mean**2).clip(0))).clip(0.02, 1)
+    chances = swatches.chances(lit, tally.mean(maps.roles))
+    tones, swatch_of = _with_eyes(swatches, chances.argmax(1), role_of)
+    is_ground, own = role_of == Role.GROUND, np.isin(role_of, [Role.IRIS, Role.WHITE])[tally.small, None]
+    # What the artist has shaded already is not shaded twice.
+    under = (tones[swatch_of][tally.small] * maps.tone).clip(0.02)
+    shade = _shade(tally, np.where(own, 1, colours / under))
+    backdrop = None
+    if not swatches.has_plain_ground:
+        backdrop = _spread(colours, tally.trust * is_ground[tally.small] + 1e-4, 2)
+    return Flats(tally.regions, tones, swatch_of, is_ground, shade, backdrop)

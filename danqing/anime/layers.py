@@ -28,6 +28,14 @@ class Fills:
     hinted: np.ndarray
 
 
+@dataclass(frozen=True)
+class Finish:
+    """At full size."""
+
+    shade: np.ndarray  # RGBA to multiply by
+    backdrop: np.ndarray | None  # packed; takes the place of the ground's flats
+
+
 def fills(flats: Flats, regions: np.ndarray, hints: list[Hint]) -> Fills:
     nothing = np.zeros_like(flats.is_ground)
     result = Fills(flats.swatches[flats.swatch_of], flats.is_ground, nothing, nothing.copy())
@@ -38,29 +46,37 @@ def fills(flats: Flats, regions: np.ndarray, hints: list[Hint]) -> Fills:
     return result
 
 
-def shading(flats: Flats, regions: np.ndarray, finish: str, plain_ground: bool) -> np.ndarray:
-    """RGBA to multiply by."""
+def _enlarged(colours: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Opaque RGBA, packed."""
+    small = unpacked(packed(colours, np.ones((), bool)))
+    return resize(small, shape).view(np.uint32)[..., 0]
+
+
+def finishing(flats: Flats, regions: np.ndarray, finish: str) -> Finish:
     if finish == "flat":
-        return np.full((*regions.shape, 4), 255, np.uint8)
+        return Finish(np.full((*regions.shape, 4), 255, np.uint8), None)
     if finish == "soft":
-        shade = resize((flats.shade * 255).round().astype(np.uint8), regions.shape)
+        shade = _enlarged(flats.shade, regions.shape)
     else:
         light = cv2.resize(
             blurred(flats.shade.mean(2), 1), regions.shape[::-1], interpolation=cv2.INTER_CUBIC
         )
-        tones = np.linspace((255, 255, 255), CEL_SHADOW, 256).astype(np.uint8)
+        tones = packed(np.linspace((255, 255, 255), CEL_SHADOW, 256) / 255, np.ones((), bool))
         steepness = 10_000 * max(regions.shape) / max(flats.shade.shape)
-        shade = tones.take(((CEL_EDGE - light) * steepness).clip(0, 255).astype(np.uint8), 0)
-    shade = cv2.cvtColor(shade, cv2.COLOR_RGB2RGBA)
-    if plain_ground or finish == "cel":
-        shade.view(np.uint32)[..., 0] |= (flats.is_ground * np.uint32(0xFFFFFFFF)).take(regions)
-    return shade
+        shade = tones.take(((CEL_EDGE - light) * steepness).clip(0, 255).astype(np.uint8))
+    shade |= (flats.is_ground * np.uint32(0xFFFFFFFF)).take(regions)
+    return Finish(
+        unpacked(shade), None if flats.backdrop is None else _enlarged(flats.backdrop, regions.shape)
+    )
 
 
-def paint_layers(filled: Fills, regions: np.ndarray, shade: np.ndarray, split: bool) -> list[Layer]:
+def paint_layers(filled: Fills, regions: np.ndarray, finish: Finish, split: bool) -> list[Layer]:
     """A hinted region is shaded in grey, since the network's tints belong to the colour that it replaced."""
-    behind = np.where(filled.is_ground[:, None], filled.colours, 1)
-    layers = [Layer("background", unpacked(packed(behind, ~filled.cleared).take(regions)))]
+    behind, shade = np.where(filled.is_ground[:, None], filled.colours, 1), finish.shade
+    background = packed(behind, ~filled.cleared).take(regions)
+    if finish.backdrop is not None:
+        np.copyto(background, finish.backdrop, where=(filled.is_ground & ~filled.hinted).take(regions))
+    layers = [Layer("background", unpacked(background))]
     table = packed(filled.colours, ~filled.is_ground & ~filled.cleared)
     if split:
         for colour in np.unique(table[~filled.is_ground & ~filled.cleared]):

@@ -17,6 +17,14 @@ class AnimeOptions(Options):
         Field(title="Preset", description="Colours for skin, hair, eyes and clothes."),
     ] = "chestnut"
     reference: Reference = None
+    reference_use: Annotated[
+        str,
+        Choices({"auto": "Automatic", "match": "Match part to part", "palette": "Palette only"}),
+        Field(
+            title="Use of the reference",
+            description="Match a picture of the same character, or borrow any picture's colours.",
+        ),
+    ] = "auto"
     finish: Annotated[
         str, Choices(FINISHES), Field(title="Finish", description="How the flats are shaded.")
     ] = "soft"
