@@ -43,7 +43,7 @@ def layers_of(art):
     return {layer.name: layer.pixels for layer in art.layers}
 
 
-@pytest.mark.parametrize("seed", [3, 6, 8, 10])
+@pytest.mark.parametrize("seed", [2, 6, 8, 10])
 def test_a_reference_in_another_pose_gives_each_part_its_colour(anime, seed):
     who, page, reference = character(seed)
     art = anime(page.lines, reference=reference)

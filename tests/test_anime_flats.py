@@ -119,3 +119,13 @@ def test_a_face_that_is_open_to_the_ground_is_still_a_face():
     page.add((180, 196, 202, 208), Role.SKIN, 3)
     page.lines[198:207, 170:210] = 255
     assert colour_at(page.flatted(), FACE) == tuple(PALETTE[Role.SKIN])
+
+
+def test_a_dark_coat_in_a_painting_is_not_taken_for_a_shadow():
+    page = Page()
+    _, maps = page.read()
+    light = np.linspace(0.3, 1.3, 480)[:, None] + np.random.default_rng(0).normal(0, 0.05, (480, 480, 3))
+    painting = (PALETTE[page.roles] * light * 255).clip(0, 255).astype(np.uint8)
+    swatches = read_swatches(painting, maps.roles[::2, ::2])
+    assert not swatches.is_flat
+    assert np.linalg.norm(swatches.flats - 0.7 * PALETTE[Role.TOP], axis=1).min() < 0.08

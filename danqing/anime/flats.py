@@ -130,16 +130,17 @@ def flats_from_painting(tally: Tally, maps: Maps, swatches: Swatches) -> Flats:
     """After a painted reference, whose light and reflected colour become the shading."""
     colours = maps.colours
     apart = np.linalg.norm(blurred(colours, 1.5) - tally.mean(colours)[tally.small], axis=2) > STRAY
-    tally = tally.split(apart, drawn=0)
+    tally = tally.split(apart, DRAWN / 2)
     mean, role_of = tally.mean(colours), _roles(tally, maps.roles)
     # Shading can only darken, so a flat is its region's colour in the light.
-    lit = (mean + 1.5 * np.sqrt((tally.mean(colours**2) - mean**2).clip(0))).clip(0.02, 1)
+    lit = (mean + 1.1 * np.sqrt((tally.mean(colours**2) - mean**2).clip(0))).clip(0.02, 1)
     chances = swatches.chances(lit, tally.mean(maps.roles))
     tones, swatch_of = _with_eyes(swatches, chances.argmax(1), role_of)
     is_ground, own = role_of == Role.GROUND, np.isin(role_of, [Role.IRIS, Role.WHITE])[tally.small, None]
     # What the artist has shaded already is not shaded twice.
     under = (tones[swatch_of][tally.small] * maps.tone).clip(0.02)
-    shade = _shade(tally, np.where(own, 1, colours / under))
+    ratios = colours / under
+    shade = _shade(tally, np.where(own, np.cbrt(ratios.mean(2, keepdims=True)), ratios))
     backdrop = None
     if not swatches.has_plain_ground:
         backdrop = _spread(colours, tally.trust * is_ground[tally.small] + 1e-4, 2)

@@ -84,14 +84,20 @@ def _tones(colours: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return colours[chosen]
 
 
-def _lit(tones: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def _lit(tones: np.ndarray, shares: np.ndarray, is_flat: bool) -> np.ndarray:
     """A shadow is a little darker in every channel than a tone that the same role has much of."""
     ratios = (tones[:, None] + 0.05) / (tones + 0.05)
     darker = (ratios.min(2) > 0.62) & (ratios.max(2) < 1.02) & (np.ptp(ratios, axis=2) < 0.17)
     own = shares[shares.argmax(0)]  # for each tone, how its chief role is coloured
     candidates = darker & (own > 0.3 * own.diagonal()[:, None]) & (own > 0.08)
-    lit = np.where(candidates.any(1), (candidates * (tones.sum(1) + 1)).argmax(1), np.arange(len(tones)))
-    return lit[lit]
+    if not is_flat:  # A painting's clothes hold every step from dark to light, and few of them are shadows.
+        head, clothes = shares[[Role.SKIN, Role.HAIR]].max(0), shares[[Role.TOP, Role.BOTTOM]].max(0)
+        candidates &= (head > 4 * clothes)[:, None]
+    lit = np.arange(len(tones))
+    for tone in np.argsort(-tones.sum(1)):  # A shadow's own shadow is no longer the same colour.
+        lighter = np.flatnonzero(candidates[tone] & (lit == np.arange(len(tones))))
+        lit[tone] = lighter[tones[lighter].sum(1).argmax()] if len(lighter) else tone
+    return lit
 
 
 def read_swatches(rgb: np.ndarray, roles: np.ndarray) -> Swatches:
@@ -106,4 +112,5 @@ def read_swatches(rgb: np.ndarray, roles: np.ndarray) -> Swatches:
     exact = distances.min(1) < EXACT * colours[figure.argsort()[-100:]].max()  # or all dim pictures were flat
     covered = np.sort((figure * exact) @ nearest)[-FLAT_TONES:].sum()
     shares = (shares @ nearest).astype(np.float32)
-    return Swatches(tones, _lit(tones, shares), shares, bool(covered > FLAT * figure.sum()))
+    is_flat = bool(covered > FLAT * figure.sum())
+    return Swatches(tones, _lit(tones, shares, is_flat), shares, is_flat)

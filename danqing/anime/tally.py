@@ -79,11 +79,10 @@ class Tally:
         contested = _nearest((grown(strays > 0, 3.5) | grown(apart, 1.5)).view(np.uint8), regions.shape) > 0
         found = _nearest(strays, regions.shape) * (hosted & ~ink)
         split = flood(regions * ~(contested & (hosted | ink)) + found, ink)
-        if np.any(drawn):
-            needed, host_of = np.zeros(strays.max() + 1), np.zeros(strays.max() + 1, int)
-            needed[strays], seeded = drawn, np.flatnonzero(found)
-            host_of[found.take(seeded)] = regions.take(seeded)
-            np.copyto(split, regions, where=self._unfounded(split, host_of, needed).take(split))
+        needed, host_of = np.zeros(strays.max() + 1), np.zeros(strays.max() + 1, int)
+        needed[strays], seeded = drawn, np.flatnonzero(found)
+        host_of[found.take(seeded)] = regions.take(seeded)
+        np.copyto(split, regions, where=self._unfounded(split, host_of, needed).take(split))
         return Tally(split, ink, self.small.shape)
 
     def _unfounded(self, split: np.ndarray, host_of: np.ndarray, drawn: np.ndarray) -> np.ndarray:
