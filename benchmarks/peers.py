@@ -24,6 +24,33 @@ class Pix2Pix(nn.Module):
         return self.up(torch.cat([self.within(features), features], 1) if self.within else features)
 
 
+def _normed(layer: nn.Conv2d | nn.ConvTranspose2d) -> nn.Module:
+    return nn.Sequential(layer, nn.InstanceNorm2d(layer.out_channels), nn.ReLU())
+
+
+class ChipGAN(nn.Module):
+    """The generator of He et al. 2018, which is CycleGAN's with nine blocks. Its weights are random."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        downs = nn.Conv2d(3, 64, 7, 1, 3), nn.Conv2d(64, 128, 3, 2, 1), nn.Conv2d(128, 256, 3, 2, 1)
+        ups = (nn.ConvTranspose2d(2 * width, width, 3, 2, 1, 1) for width in (128, 64))
+        self.encoder = nn.Sequential(*map(_normed, downs))
+        self.blocks = nn.ModuleList(
+            nn.Sequential(
+                _normed(nn.Conv2d(256, 256, 3, 1, 1)), nn.Conv2d(256, 256, 3, 1, 1), nn.InstanceNorm2d(256)
+            )
+            for _ in range(9)
+        )
+        self.decoder = nn.Sequential(*map(_normed, ups), nn.Conv2d(64, 3, 7, 1, 3))
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        features = self.encoder(pixels)
+        for block in self.blocks:
+            features = features + block(features)
+        return self.decoder(features)
+
+
 def _pair(inputs: int, outputs: int) -> nn.Module:
     convolutions = (nn.Conv2d(width, outputs, 3, 1, 1) for width in (inputs, outputs))
     return nn.Sequential(*(layer for convolution in convolutions for layer in (convolution, nn.ReLU())))

@@ -12,8 +12,8 @@ from metrics import Paint, held_out, print_table, seen, ssim
 from torch import Tensor
 
 import danqing
+from danqing.loading import pretrained_vgg
 from danqing.tensors import to_tensor
-from danqing.train.vgg import pretrained_vgg
 
 SIDE = 512
 # The layers and the normalisation of Johnson et al. (2016).

@@ -18,8 +18,12 @@ if TYPE_CHECKING:
         AnimeModel,
         GongbiConfig,
         GongbiModel,
+        InkwashConfig,
+        InkwashModel,
         PapercutConfig,
         PapercutModel,
+        StyleConfig,
+        StyleModel,
     )
     from danqing.painter import Painter
 
@@ -29,9 +33,13 @@ __all__ = [
     "Artwork",
     "GongbiConfig",
     "GongbiModel",
+    "InkwashConfig",
+    "InkwashModel",
     "InputError",
     "PapercutConfig",
     "PapercutModel",
+    "StyleConfig",
+    "StyleModel",
     "load",
     "weights",
 ]

@@ -38,17 +38,33 @@ def _add_option(parser: argparse.ArgumentParser, name: str, field: FieldInfo) ->
         )
         return
     if choices := marker(field, Choices):
-        about += f" One of {', '.join(choices.titles)}."
+        about += f" One of {', '.join(choices.titles)}"
+        about += f", or a {choices.suffix} file." if choices.suffix else "."
     about += "" if field.default is None else f" Default: {field.default}."
     parser.add_argument(
         flag, action=argparse.BooleanOptionalAction if field.annotation is bool else "store", help=about
     )
 
 
+def _add_model(parser: argparse.ArgumentParser, tool: str) -> None:
+    parser.add_argument("--model", default=tool, help="A model folder or a Hub id.")
+    parser.add_argument("--device", default="cpu", help="A torch device. Default: cpu.")
+
+
+def _add_tuning(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("painting", type=Path, metavar="PAINTING")
+    add("-o", "--output", required=True, type=Path, metavar="OUT", help="A new .safetensors file.")
+    add("--photos", nargs="+", type=Path, default=[], help="Pictures, or folders of them, to practise on.")
+    add("--minutes", type=float, default=4.5, help="Default: 4.5.")
+    _add_model(parser, "style")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="danqing", description="Chinese painting tools.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("app", help="Start the app in the browser.")
+    _add_tuning(commands.add_parser("tune", help="Tune a style preset on your own painting."))
     for tool in TOOLS.values():
         formats = [suffix[1:] for suffix in tool.suffixes]
         command = commands.add_parser(tool.name, help=tool.summary, description=tool.summary)
@@ -67,8 +83,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--format", choices=formats, default="png", help="Of files in a folder. Default: png."
         )
-        command.add_argument("--model", default=tool.name, help="A model folder or a Hub id.")
-        command.add_argument("--device", default="cpu", help="A torch device. Default: cpu.")
+        _add_model(command, tool.name)
         for name, field in tool.options.model_fields.items():
             _add_option(command, name, field)
     return parser
@@ -149,11 +164,24 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
 def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
-        if arguments.command != "app":
+        if arguments.command in TOOLS:
             return int(_paint_all(TOOLS[arguments.command], arguments) > 0)
-        from danqing.space.studio import launch
+        if arguments.command == "tune":
+            from danqing.style.tuner import tune
 
-        launch()
+            photos = [file for path in arguments.photos for file in _pictures_in(path)]
+            tune(
+                arguments.painting,
+                arguments.output,
+                photos,
+                arguments.minutes,
+                arguments.model,
+                arguments.device,
+            )
+        else:
+            from danqing.space.studio import launch
+
+            launch()
     except InputError as error:
         print(error, file=sys.stderr)
         return 1

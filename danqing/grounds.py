@@ -28,13 +28,22 @@ def _tile(material: str, seed: int) -> np.ndarray:
     return 0.45 * noise(0.6, 0.6) + 0.25 * noise(2, 3) + 0.15 * noise(18, 18) - fibres / 200
 
 
-def texture(material: str, shape: tuple[int, ...], seed: int) -> np.ndarray:
-    """`(H, W)` uint8 to multiply by, a little under white. Threads grow with the picture, but more slowly."""
-    if material == "plain":
-        return np.full(shape[:2], 255, np.uint8)
-    tile = (251 + 2.6 * _tile(material, seed)).round().clip(0, 255).astype(np.uint8)
+def _laid(tile: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    """Threads grow with the picture, but more slowly."""
     zoom = max(1, (shape[0] * shape[1] / 1024**2) ** 0.25)
     tile = cv2.resize(tile, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
     return np.ascontiguousarray(
         np.tile(tile, (-(-shape[0] // len(tile)), -(-shape[1] // len(tile))))[: shape[0], : shape[1]]
     )
+
+
+def grain(material: str, shape: tuple[int, ...], seed: int) -> np.ndarray:
+    """`(H, W)` float32 of about unit size: the same fibres that `texture` shows."""
+    return _laid(_tile(material, seed).astype(np.float32), shape)
+
+
+def texture(material: str, shape: tuple[int, ...], seed: int) -> np.ndarray:
+    """`(H, W)` uint8 to multiply by, a little under white."""
+    if material == "plain":
+        return np.full(shape[:2], 255, np.uint8)
+    return _laid((251 + 2.6 * _tile(material, seed)).round().clip(0, 255).astype(np.uint8), shape)

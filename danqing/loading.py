@@ -11,6 +11,7 @@ from transformers.utils.logging import disable_progress_bar
 
 import danqing.modeling  # noqa: F401  (registers the Auto classes)
 from danqing.errors import InputError
+from danqing.modeling.vgg import VGG
 from danqing.painter import Painter
 from danqing.tools import TOOLS, weights
 
@@ -43,6 +44,15 @@ def load_model(source: str | os.PathLike[str], **config_changes: Any) -> PreTrai
 def place(model: Any, device: str | torch.device) -> None:
     """Channels-last, in which processors run convolutions fastest."""
     model.to(device, memory_format=torch.channels_last)
+
+
+def pretrained_vgg(repository: str, last: str, device: torch.device, depth: int = 16) -> VGG:
+    try:
+        vgg = VGG(depth, last).fetch(repository)
+    except OSError as error:
+        raise InputError(f"training and tuning need {repository} from the Hub: {error}") from None
+    place(vgg, device)
+    return vgg
 
 
 def load_painter(source: str | os.PathLike[str], device: str) -> Painter[Any]:

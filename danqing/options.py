@@ -42,6 +42,8 @@ class _Checked(ABC):
 class Choices(_Checked):
     """Marks an option that takes one of these names, which the app shows by their titles."""
 
+    suffix: str | None = None  # of a user's own file, if the option takes one too
+
     def __init__(self, titles: dict[str, str]) -> None:
         self.titles = titles
 
@@ -74,15 +76,15 @@ class HintWords(_Checked):
         return hints
 
 
+OptionalPicture = Annotated[InstanceOf[Picture] | None, BeforeValidator(read_picture)]
 Reference = Annotated[
-    InstanceOf[Picture] | None,
-    BeforeValidator(read_picture),
-    Field(title="Reference", description="A picture to take the colours from. It wins over the preset."),
+    OptionalPicture,
+    Field(title="Reference", description="A picture to take the look from. It wins over the preset."),
 ]
 Strength = Annotated[
     float, Field(ge=0, le=1, title="Strength", description="From 0, the input, to 1, the full effect."), Rare
 ]
-Seed = Annotated[int, Field(ge=0, title="Seed", description="Picks the random dots and fibres."), Rare]
+Seed = Annotated[int, Field(ge=0, title="Seed", description="Picks the random strokes and fibres."), Rare]
 Gap = Annotated[
     float | None,
     Field(

@@ -77,7 +77,7 @@ class Painter(ABC, Generic[ToolOptions]):
 
 
 class Colourist(Painter[ToolOptions]):
-    """A painter of line art, whose model sees pictures at a bounded size."""
+    """A painter whose model sees pictures at a bounded size."""
 
     model: Any
 

@@ -4,6 +4,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from danqing.modeling.backbone import has_fast_bfloat16
+
+
+def quick(device: torch.device) -> torch.autocast:
+    """bfloat16, on processors that have instructions for it."""
+    return torch.autocast("cpu", torch.bfloat16, has_fast_bfloat16(device))
+
 
 def to_tensor(rgb: np.ndarray) -> Tensor:
     """`(3, H, W)` float in [0, 1] from `(H, W, 3)` uint8."""

@@ -9,8 +9,10 @@ from danqing.anime.options import AnimeOptions
 from danqing.artwork import CUT_SUFFIXES, SUFFIXES
 from danqing.errors import InputError
 from danqing.gongbi.options import GongbiOptions
+from danqing.inkwash.options import InkwashOptions
 from danqing.options import Options
 from danqing.papercut.options import PapercutOptions
+from danqing.style.options import StyleOptions
 
 if TYPE_CHECKING:
     from danqing.painter import Painter
@@ -25,6 +27,11 @@ class Tool:
     options: type[Options]
     painter: str  # named, not imported, so that `danqing --help` needs no torch
     cuts: bool = False  # Its results can also be saved as outlines.
+
+    @property
+    def folder(self) -> Path:
+        """Of its released model. A tool that has none yet works only with a model that the user trains."""
+        return Path(__file__).parent / "weights" / self.name
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -58,6 +65,22 @@ TOOLS = {
             "danqing.anime.painter:AnimePainter",
         ),
         Tool(
+            "inkwash",
+            "水墨 Ink wash",
+            "Paint a photo in ink, with brushwork and bare paper, and a tint or a seal if you like.",
+            "Photo",
+            InkwashOptions,
+            "danqing.inkwash.painter:InkwashPainter",
+        ),
+        Tool(
+            "style",
+            "风格 Style",
+            "Give a photo the strokes and colours of a preset, or of any painting.",
+            "Photo",
+            StyleOptions,
+            "danqing.style.painter:StylePainter",
+        ),
+        Tool(
             "papercut",
             "剪纸 Papercut",
             "Turn a portrait into one piece of paper that a knife, a laser or a Cricut can cut.",
@@ -74,4 +97,8 @@ def weights(tool: str) -> Path:
     """The folder of a tool's released model, for `from_pretrained`."""
     if tool not in TOOLS:
         raise InputError(f"{tool} is not a tool; choose from {', '.join(TOOLS)}")
-    return Path(__file__).parent / "weights" / tool
+    if not TOOLS[tool].folder.is_dir():
+        raise InputError(
+            f"{tool} has no released weights; train some with train/{tool}.py, and name their folder"
+        )
+    return TOOLS[tool].folder

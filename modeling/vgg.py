@@ -5,6 +5,7 @@ from typing import Self
 import torch
 from safetensors import safe_open
 from torch import Tensor, nn
+from torch.nn import functional as F
 from transformers.utils import cached_file
 
 from .backbone import imagenet_normalised
@@ -43,3 +44,7 @@ class VGG(nn.Module):
             features, start = self.features[start : self.ends[name]](features), self.ends[name]
             found.append(features)
         return found
+
+
+def feature_distance(made: list[Tensor], real: list[Tensor], weights: tuple[float, ...]) -> Tensor:
+    return torch.stack([w * F.l1_loss(a, b) for a, b, w in zip(made, real, weights, strict=True)]).sum()

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 import danqing
 from danqing.gongbi.presets import PRESETS
+from danqing.inkwash.options import MANNERS
 from danqing.train.baimiao.company import bird
 from danqing.train.baimiao.plants import SPECIES, plant
 from danqing.train.baimiao.scene import render
@@ -16,7 +17,7 @@ from danqing.train.manga.page import draw_page
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES, PICTURES = ROOT / "space/examples/gongbi", ROOT / "docs/pictures"
-CHARACTERS = {"jacket": 6, "bob": 8, "tails": 7}
+CHARACTERS = {"bow": 22, "bob": 10, "tails": 11}
 SEEDS = {"peony": 1, "lotus": 3, "chrysanthemum": 1, "magnolia": 0}
 
 
@@ -53,12 +54,23 @@ def anime() -> None:
         who = random_character(rng)
         pages[name] = [draw_page(rng, who, 1000) for _ in range(2)]
         Image.fromarray(pages[name][1].lines).save(folder / f"{name}.png", optimize=True)
-    other, sketch = pages["jacket"]
+    other, sketch = pages["bow"]
     reference = Image.fromarray((other.colour * (other.lines[..., None] / 255)).astype(np.uint8))
     cells = [Image.fromarray(sketch.lines), reference, painter(sketch.lines, reference=reference).image]
     cells.append(painter(sketch.lines, preset="frost", finish="cel").image)
     grid(cells, 4, 440, ["sketch", "reference", "result", "frost, cel"]).save(
         PICTURES / "anime.jpg", quality=88
+    )
+
+
+def inkwash() -> None:
+    painter, whole = danqing.load("inkwash"), Image.open(ROOT / "space/examples/inkwash/pavilion.jpg")
+    photo = whole.crop((40, 0, 467, 427)).resize((880, 880), Image.Resampling.BICUBIC)
+    cells = [photo, *(painter(photo, preset=name, void=0.3).image for name in MANNERS)]
+    cells += [painter(photo, tint="qianjiang", seal="丹青", void=0.3).image]
+    cells += [painter(photo, tint="qinglu", ground="silk", void=0.3).image]
+    grid(cells, 3, 520, ["photo", *MANNERS, "qianjiang, seal", "qinglu, silk"]).save(
+        PICTURES / "inkwash.jpg", quality=88
     )
 
 
@@ -92,4 +104,5 @@ def gongbi() -> None:
 if __name__ == "__main__":
     gongbi()
     anime()
+    inkwash()
     papercut()

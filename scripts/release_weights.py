@@ -5,12 +5,12 @@ import sys
 import torch
 from safetensors.torch import save_file
 
-import danqing
 from danqing.loading import load_model
+from danqing.tools import TOOLS
 
 
 def release(tool: str, run: str) -> None:
-    model, folder = load_model(run), danqing.weights(tool)
+    model, folder = load_model(run), TOOLS[tool].folder
     # Stored in half the space, but the config says float32, so that `from_pretrained` widens it again.
     model.config.dtype = torch.float32
     del model.config.auto_map  # The package brings the code; `save_pretrained` adds it to a copy.

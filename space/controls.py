@@ -7,7 +7,7 @@ from annotated_types import Ge, Le
 from gradio.components import Component
 from pydantic.fields import FieldInfo
 
-from danqing.options import Choices, Colour, HintWords, marker, takes_picture
+from danqing.options import Choices, Colour, HintWords, Rare, marker, takes_picture
 
 
 def picture_input(label: str | None, height: int, elem_id: str | None = None) -> gr.Image:
@@ -23,15 +23,29 @@ def picture_input(label: str | None, height: int, elem_id: str | None = None) ->
     )
 
 
+def own_file(field: FieldInfo) -> gr.File | None:
+    """An upload that stands in for the option's named choices, if it takes one."""
+    choices = marker(field, Choices)
+    if not (choices and choices.suffix):
+        return None
+    return gr.File(
+        label=f"{field.title}: your own, from danqing tune", file_types=[choices.suffix], height=90
+    )
+
+
 def control(field: FieldInfo) -> Component:
     common: dict[str, Any] = {"label": field.title, "info": field.description, "value": field.default}
     low, high = marker(field, Ge), marker(field, Le)
     if takes_picture(field):
-        return picture_input(f"{field.title} (optional; wins over the preset)", 220)
+        return picture_input(f"{field.title} (optional). {field.description}", 220)
     if marker(field, HintWords):
         return gr.State([])
     if choices := marker(field, Choices):
-        return gr.Radio([(title, name) for name, title in choices.titles.items()], **common)
+        titles = [(title, name) for name, title in choices.titles.items()]
+        if choices.suffix:
+            common["value"] = ""
+            return gr.Dropdown([("None" if Rare in field.metadata else "Default", ""), *titles], **common)
+        return gr.Radio(titles, **common)
     if marker(field, Colour):
         return gr.ColorPicker(**common)
     if field.annotation is bool:
@@ -39,5 +53,5 @@ def control(field: FieldInfo) -> Component:
     if low and high and field.default is not None:
         return gr.Slider(low.ge, high.le, step=0.05, **common)  # type: ignore[arg-type]
     if field.default is None:  # Gradio's number box would show an unset value as 0.
-        return gr.Textbox(placeholder="automatic", max_lines=1, **common)
+        return gr.Textbox(placeholder="automatic" if low else "none", max_lines=1, **common)
     return gr.Number(precision=0 if field.annotation is int else None, **common)

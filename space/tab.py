@@ -10,12 +10,13 @@ from typing import Any
 
 import gradio as gr
 from gradio.components import Component
+from pydantic.fields import FieldInfo
 
 import danqing
 from danqing.hint_files import SUFFIX, Size, load_hints, save_hints
 from danqing.options import Hint, HintWords, Rare, marker, takes_picture
 from danqing.pictures import read_picture
-from danqing.space.controls import control, picture_input
+from danqing.space.controls import control, own_file, picture_input
 from danqing.tools import Tool
 
 EXAMPLES = Path(__file__).parent / "examples"
@@ -39,6 +40,17 @@ def _shown_errors(paths: list[Any]) -> Iterator[None]:
         raise gr.Error(html.escape(message), print_exception=False) from None
 
 
+def _controls(fields: dict[str, FieldInfo], rare: bool) -> tuple[dict[str, Component], dict[str, gr.File]]:
+    """Each option's control, and the uploads that win over some of them."""
+    controls, files = {}, {}
+    for name, field in fields.items():
+        if (Rare in field.metadata) == rare:
+            controls[name] = control(field)
+            if file := own_file(field):
+                files[name] = file
+    return controls, files
+
+
 def build_tab(tool: Tool) -> None:
     painter, fields = danqing.load(tool.name), tool.options.model_fields
     gr.Markdown(tool.summary)
@@ -47,9 +59,10 @@ def build_tab(tool: Tool) -> None:
             picture = picture_input(tool.subject, 300, f"{tool.name}-input")
             examples = [[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())]
             gr.Examples(examples, picture, cache_examples=False, **GLUE)
-            controls = {name: control(field) for name, field in fields.items() if Rare not in field.metadata}
+            controls, files = _controls(fields, rare=False)
             with gr.Accordion("More options", open=False):
-                controls |= {name: control(field) for name, field in fields.items() if Rare in field.metadata}
+                more, more_files = _controls(fields, rare=True)
+            controls, files = controls | more, files | more_files
         with gr.Column(scale=3):
             result = gr.Image(
                 label="Result",
@@ -74,8 +87,16 @@ def build_tab(tool: Tool) -> None:
         yield gr.skip() if source else None, gr.DownloadButton("Download", None, interactive=False), ""
         if source is None:
             return
-        options = {name: None if value == "" else value for name, value in zip(controls, values, strict=True)}
-        uploads = [source, *(options[name] for name, field in fields.items() if takes_picture(field))]
+        options = {
+            name: value
+            for name, value in zip([*controls, *files], values, strict=True)
+            if value not in ("", None)
+        }
+        uploads = [
+            source,
+            *values[len(controls) :],
+            *(options.get(name) for name, field in fields.items() if takes_picture(field)),
+        ]
         with _shown_errors(uploads), TemporaryDirectory() as folder:
             art = painter(source, **options)
             paths = {
@@ -88,7 +109,7 @@ def build_tab(tool: Tool) -> None:
         button = gr.DownloadButton(f"Download {suffix.upper()}", kept[suffix], interactive=True)
         yield kept["png"], button, art.report
 
-    inputs: list[Component] = [picture, file_format, *controls.values()]
+    inputs: list[Component] = [picture, file_format, *controls.values(), *files.values()]
 
     def repaint(listen: Callable[..., Any]) -> None:
         listen(paint, inputs, [result, download, report], trigger_mode="always_last", **QUEUED, **GLUE)
@@ -102,6 +123,8 @@ def build_tab(tool: Tool) -> None:
             arrival = picture.change(lambda: [], None, controls[name], **GLUE).then
         else:
             repaint(_settled(controls[name]))
+    for file in files.values():
+        repaint(file.change)
     repaint(arrival)
     repaint(file_format.input)
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -6,6 +8,8 @@ import danqing
 from danqing.train.baimiao.plants import SPECIES, plant
 from danqing.train.baimiao.scene import render
 from danqing.train.baimiao.sheet import Pen
+
+EXAMPLES = Path(__file__).parent.parent / "space" / "examples"
 
 
 def draw(subject, seed=7, side=640, inscribed=False):
@@ -22,6 +26,11 @@ def painter():
 @pytest.fixture(scope="session")
 def anime():
     return danqing.load("anime")
+
+
+@pytest.fixture(scope="session")
+def inkwash():
+    return danqing.load("inkwash")
 
 
 @pytest.fixture(scope="session")

@@ -113,6 +113,18 @@ def test_a_photo_becomes_a_measured_cut_file(page, papercut, tmp_path):
     assert download(page, "SVG").path().read_bytes() == art.save(tmp_path / "cut.svg").read_bytes()
 
 
+def test_a_photo_is_painted_in_ink_and_sealed(page, inkwash):
+    source = EXAMPLES.parent / "inkwash" / "boats.jpg"
+    page.get_by_role("tab", name="Ink wash").click()
+    page.get_by_label("Free wet wash").check()
+    seal = page.get_by_role("textbox", name="Seal")
+    seal.fill("丹青")
+    page.locator("#inkwash-input input[type=file]").set_input_files(source)
+    assert np.array_equal(Image.open(download(page).path()), inkwash(source, preset="wet", seal="丹青").image)
+    seal.fill("😀")
+    expect(page.get_by_text("the seal's font has no")).to_be_visible()
+
+
 def test_it_listens_on_loopback(address):
     assert address.startswith("http://127.0.0.1:")
 

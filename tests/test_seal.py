@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from danqing.inkwash.seal import carved, checked_text, placed
+from danqing.inkwash.seal import placed
+from danqing.inkwash.seal_script import checked_text
+from danqing.inkwash.seal_stone import carved
 from danqing.lineart import resize
 from danqing.masks import depth, filled, without_specks
 

@@ -6,17 +6,18 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from danqing.loading import pretrained_vgg
 from danqing.modeling import GongbiModel
 from danqing.modeling.backbone import STRIDE
 from danqing.modeling.blocks import PatchGAN
 from danqing.modeling.gongbi_palette import Part, mix_palette, read_palette, wash_in
+from danqing.modeling.vgg import feature_distance
 from danqing.tensors import to_batch
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
 from danqing.train.gongbi_samples import Samples
 from danqing.train.perturb import perturbed
 from danqing.train.stage import Attempt, Batch, Stage
-from danqing.train.vgg import feature_distance, pretrained_vgg
 
 
 def _allowed(possible: Tensor, count: int) -> Tensor:

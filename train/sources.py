@@ -1,7 +1,7 @@
 """Training pictures, from folders and Hub data sets."""
 
 import glob
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 from danqing.errors import InputError
+from danqing.lineart import resize
 from danqing.pictures import read_picture
 
 SPLITS = ("train", "validation", "test")
@@ -52,6 +53,15 @@ class Pictures:
         path = Path(stored["image"]["path"] or "")
         points = _landmark_file(path.parent).get(path.stem)
         return None if points is None else points.astype(float)
+
+
+@lru_cache(2048)
+def decoded(pictures: Pictures, row: int, side: int) -> np.ndarray:
+    """At about `side` squared pixels, and in whole sixteens."""
+    rgb = pictures.read(row)
+    assert rgb is not None
+    zoom = side / np.sqrt(rgb.size / 3)
+    return resize(rgb, [max(2, round(length * zoom / 16)) * 16 for length in rgb.shape[:2]])
 
 
 @cache

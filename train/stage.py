@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 Batch = dict[str, Tensor]
+ENDLESS = 2**48  # The length of a stage whose every sample is drawn afresh from its index.
 
 
 @dataclass

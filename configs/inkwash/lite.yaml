@@ -1,0 +1,31 @@
+# The shipped model. InkwashConfig's defaults are its network.
+model: {}
+
+data:
+  side: 128
+  portraits: 150
+  critic_width: 64
+
+stages:
+  scene:
+    steps: 1200
+    batch_size: 16
+    learning_rate: 0.003
+    weight_decay: 0.1
+    ema_decay: 0.98
+    losses: {parts: 1}
+  repaint:
+    steps: 8000
+    batch_size: 24
+    learning_rate: 0.0005
+    betas: [0.5, 0.99]
+    ema_decay: 0.997
+    losses: {repaint: 1, adversarial: 0.6, manner: 0.1, layout: 5, likeness: 12, void: 2}
+  cycle:
+    steps: 1000
+    batch_size: 24
+    learning_rate: 0.00015
+    betas: [0.5, 0.99]
+    warmup: 0.1
+    ema_decay: 0.997
+    losses: {repaint: 1, adversarial: 1, manner: 0.1, layout: 5, likeness: 12, void: 2, cycle: 1, perceptual: 0.5}

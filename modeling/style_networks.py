@@ -1,0 +1,139 @@
+"""The Style-Subnet, the Refine-Subnet, and the encoder that turns a painting into their code."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from .blocks import doubled, halving, instance_norm, noise_like
+from .configuration_style import StyleConfig
+from .style_colour import mixed
+
+NOISES = 4
+SUMMARY = 192
+STEP = 0.02  # Scales the heads. Begun any louder, training silences them and never recovers.
+
+
+def _block_levels(config: StyleConfig) -> list[int]:
+    """The level of each steered block in the order of the code: the coarsest first."""
+    return [level for level in reversed(range(len(config.widths))) for _ in range(config.blocks[level])]
+
+
+def code_sizes(config: StyleConfig) -> list[int]:
+    """A matrix and a bias for each steered block, then the refiner's gains and biases."""
+    widths = [config.widths[level] for level in _block_levels(config)]
+    return [*(width * (width + 1) for width in widths), 2 * config.refiner_width]
+
+
+def _centred(yuv: Tensor) -> Tensor:
+    return torch.cat([4 * yuv[:, :1] - 2, 8 * yuv[:, 1:]], 1).contiguous(memory_format=torch.channels_last)
+
+
+class StyleEncoder(nn.Module):
+    """Each matrix is a covariance of the painting's features, which holds for paintings never seen."""
+
+    def __init__(self, config: StyleConfig) -> None:
+        super().__init__()
+        widths, self.block_levels = list(config.widths), _block_levels(config)
+        self.levels = nn.ModuleList(
+            nn.Sequential(halving(narrow, wide), nn.SiLU(), nn.Conv2d(wide, wide, 3, 1, 1), nn.SiLU())
+            for narrow, wide in pairwise([3, *widths])
+        )
+        steered = [widths[level] for level in self.block_levels]
+        self.pairs = nn.ModuleList(nn.Conv2d(width, 2 * width, 1) for width in steered)
+        self.summary = nn.Sequential(nn.Linear(2 * sum(widths), SUMMARY), nn.LayerNorm(SUMMARY), nn.SiLU())
+        self.vectors = nn.ModuleList(nn.Linear(SUMMARY, 2 * n) for n in [*steered, config.refiner_width])
+
+    def forward(self, yuv: Tensor) -> Tensor:
+        levels = [_centred(yuv)]
+        for layers in self.levels:
+            levels.append(layers(levels[-1]))
+        levels = levels[1:]
+        moments = [torch.var_mean(features.float(), (2, 3)) for features in levels]
+        summary = self.summary(
+            torch.cat([x for var, mean in moments for x in ((var + 1e-5).sqrt(), mean)], 1)
+        )
+        parts = []
+        for level, pair, vectors in zip(self.block_levels, self.pairs, self.vectors, strict=False):
+            left, right = pair(levels[level]).flatten(2).mT.chunk(2, 2)
+            covariance = (left.mT @ right).float() / left.shape[1]
+            # Bounded, so that a painting of violent contrast cannot swamp the picture.
+            covariance = covariance / (covariance.square().sum(2, True).mean(1, True) + 1e-2).sqrt()
+            gains, biases = (0.3 * vectors(summary).float()).chunk(2, 1)
+            parts += [(covariance + torch.diag_embed(1 + gains)).flatten(1), biases]
+        return torch.cat([*parts, 0.3 * self.vectors[-1](summary).float()], 1)
+
+
+class SteeredBlock(nn.Module):
+    """Evens out its features, adds noise from which flat areas grow strokes, and mixes them by the code."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width, self.norm = width, instance_norm(width, affine=False)
+        self.noise, self.conv = nn.Conv2d(NOISES, width, 1, bias=False), nn.Conv2d(width, width, 3, 1, 1)
+        self.detail = nn.Linear(1, width, bias=False)
+
+    def forward(
+        self, features: Tensor, code: Tensor, detail: Tensor, chance: torch.Generator | None
+    ) -> Tensor:
+        matrix, bias = code.split([self.width**2, self.width], 1)
+        noise = self.noise(0.3 * noise_like(features, NOISES, chance))
+        with torch.autocast(features.device.type, enabled=False):  # It would widen the norm to float32.
+            steered = mixed(matrix.view(-1, self.width, self.width), self.norm(features) + noise)
+        steered = steered + (bias + 0.5 * self.detail(2 * detail - 1)).to(steered)[..., None, None]
+        return features + self.conv(F.silu(steered))
+
+
+class StyleSubnet(nn.Module):
+    """Matched YUV to painted YUV. Its sides divide by 16."""
+
+    def __init__(self, config: StyleConfig) -> None:
+        super().__init__()
+        widths, self.counts = list(config.widths), list(config.blocks)
+        self.luminance_block = nn.Conv2d(1, widths[0] * 3 // 4, 6, 2, 2, padding_mode="reflect")
+        self.colour_block = nn.Conv2d(2, widths[0] // 4, 4, 2, 1, padding_mode="reflect")
+        self.downs = nn.ModuleList(halving(*pair) for pair in pairwise(widths))
+        self.blocks = nn.ModuleList(SteeredBlock(widths[level]) for level in _block_levels(config))
+        self.ups = nn.ModuleList(nn.Conv2d(*pair, 1) for pair in pairwise(widths[::-1]))
+        self.head = nn.Conv2d(widths[0], 3 * 4, 3, 1, 1)
+
+    def _blocks(self, features: Tensor) -> Tensor:
+        """Each 2 x 2 block's pixels share most of their change, or they would start as a checkerboard."""
+        pixels = self.head(features).float().unflatten(1, (3, 4))
+        return (0.25 * pixels + 0.5 * pixels.mean(2, True)).flatten(1, 2)
+
+    def forward(
+        self, yuv: Tensor, codes: Iterator[Tensor], detail: Tensor, chance: torch.Generator | None
+    ) -> Tensor:
+        light, chroma = _centred(yuv).split([1, 2], 1)
+        stem = torch.cat([self.luminance_block(light), self.colour_block(chroma)], 1)
+        levels = [stem.contiguous(memory_format=torch.channels_last)]
+        for down in self.downs:
+            levels.append(down(F.silu(levels[-1])))
+        features, blocks = levels.pop(), iter(self.blocks)
+        for up, count in zip([None, *self.ups], self.counts[::-1], strict=True):
+            if up is not None:
+                features = levels.pop() + doubled(up(features))
+            for _ in range(count):
+                features = next(blocks)(features, next(codes), detail, chance)
+        return yuv + STEP * F.pixel_shuffle(self._blocks(features), 2)
+
+
+class Refiner(nn.Module):
+    """The Y that a smooth doubling lacks. It has no norm, so it serves at every size."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.enter, self.middle = nn.Conv2d(2, width, 3, 1, 1), nn.Conv2d(width, width, 3, 1, 1)
+        self.head = nn.Conv2d(width, 4, 3, 1, 1)
+
+    def forward(self, light: Tensor, noise: Tensor, code: Tensor) -> Tensor:
+        maps = torch.cat([8 * light - 4, 0.3 * noise], 1).contiguous(memory_format=torch.channels_last)
+        features = self.enter(maps)
+        gains, biases = code.to(features)[..., None, None].chunk(2, 1)
+        features = F.silu(torch.addcmul(biases, features, 1 + gains))
+        fine = STEP * self.head(features + F.silu(self.middle(features))).float()
+        # Each 2 x 2 block keeps its mean, so the large picture is the small one with more in it.
+        return F.pixel_shuffle(fine - fine.mean(1, True), 2)
