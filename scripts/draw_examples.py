@@ -69,9 +69,7 @@ def inkwash() -> None:
     cells = [photo, *(painter(photo, preset=name, void=0.3).image for name in MANNERS)]
     cells += [painter(photo, tint="qianjiang", seal="丹青", void=0.3).image]
     cells += [painter(photo, tint="qinglu", ground="silk", void=0.3).image]
-    grid(cells, 3, 520, ["photo", *MANNERS, "qianjiang, seal", "qinglu, silk"]).save(
-        PICTURES / "inkwash.jpg", quality=88
-    )
+    grid(cells, 3, 520, ["photo", *MANNERS]).save(PICTURES / "inkwash.jpg", quality=88)
 
 
 def papercut() -> None:

@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from danqing.loading import place, pretrained_vgg
 from danqing.modeling import InkwashModel
-from danqing.modeling.blocks import PatchGAN, resized
+from danqing.modeling.blocks import PatchGAN, gaussian, resized
 from danqing.modeling.inkwash_brush import Brush
 from danqing.modeling.inkwash_tone import softened
 from danqing.modeling.vgg import feature_distance
@@ -125,7 +125,10 @@ class RepaintStage(Stage):
     def _plan_losses(self, made: Tensor, plan: Tensor) -> dict[str, Tensor]:
         tone, closeness = plan.split(1, 1)
         errors = softened(torch.cat([made, closeness], 1))[:, :1] - tone
+        # Left to the critics, an even wash grows a pattern of dots.
+        even = (-gaussian((tone - gaussian(tone, 2.5)).abs(), 3) / 0.012).exp()
         return {
+            "wash": ((made - tone).abs() * even).mean(),
             "layout": F.avg_pool2d(errors, 8).abs().mean(),
             "likeness": (errors.abs() * closeness**2).mean(),
             "void": ((1 - made) * (tone > 0.985)).mean(),

@@ -1,8 +1,8 @@
-# The shipped model. InkwashConfig's defaults are its network.
+# InkwashConfig's defaults are the shipped network. Its model card says which checkpoint is shipped.
 model: {}
 
 data:
-  side: 128
+  side: 64
   portraits: 150
   critic_width: 64
 
@@ -15,17 +15,17 @@ stages:
     ema_decay: 0.98
     losses: {parts: 1}
   repaint:
-    steps: 8000
-    batch_size: 24
+    steps: 5000
+    batch_size: 4
     learning_rate: 0.0005
     betas: [0.5, 0.99]
-    ema_decay: 0.997
-    losses: {repaint: 1, adversarial: 0.6, manner: 0.1, layout: 5, likeness: 12, void: 2}
+    ema_decay: 0.995
+    losses: {repaint: 1, adversarial: 0.6, manner: 0.1, layout: 5, likeness: 12, void: 2, wash: 0}
   cycle:
     steps: 1000
-    batch_size: 24
-    learning_rate: 0.00015
+    batch_size: 4
+    learning_rate: 0.0002
     betas: [0.5, 0.99]
     warmup: 0.1
-    ema_decay: 0.997
-    losses: {repaint: 1, adversarial: 1, manner: 0.1, layout: 5, likeness: 12, void: 2, cycle: 1, perceptual: 0.5}
+    ema_decay: 0.995
+    losses: {repaint: 1, adversarial: 1.5, manner: 0.1, layout: 5, likeness: 12, void: 2, wash: 5, cycle: 1, perceptual: 0.5}

@@ -2,7 +2,6 @@
 
 from threading import Lock
 
-import cv2
 import numpy as np
 import torch
 
@@ -14,7 +13,7 @@ from danqing.train.labels.snapping import snapped
 ALLOWED = {
     "ground": [Role.GROUND],
     "skin": [Role.SKIN],
-    "eye": [Role.IRIS, Role.WHITE],
+    "eye": [Role.IRIS, Role.WHITE],  # Parted by lightness, lashes would pass for the iris.
     "mouth": [Role.MOUTH],
     "hair": [Role.HAIR],
     "fur": [Role.HAIR],
@@ -32,16 +31,6 @@ LARGEST = 480  # Snapping sees at most this many pixels squared.
 PROBE_IN_USE = Lock()  # Threads snap side by side, but share one backbone.
 
 
-def _with_irises(bits: np.ndarray, rgb: np.ndarray) -> np.ndarray:
-    """Eyes parted by lightness."""
-    eyes = bits == BITS[FIGURE.labels.index("eye")]
-    if eyes.any():
-        lightness = rgb.min(2)[eyes]
-        threshold, _ = cv2.threshold(lightness, 0, 1, cv2.THRESH_OTSU)
-        bits[eyes] = np.where(lightness > threshold, 1 << Role.WHITE, 1 << Role.IRIS)
-    return bits
-
-
 def possible_roles(rgb: np.ndarray) -> np.ndarray:
     """int16, in the picture's proportions but no larger than `LARGEST`."""
     with PROBE_IN_USE:
@@ -50,7 +39,7 @@ def possible_roles(rgb: np.ndarray) -> np.ndarray:
     small = resize(rgb, [max(1, round(length * zoom)) for length in rgb.shape[:2]])
     regions, chances = snapped(small, coarse)
     likely = chances >= RIVAL * chances.max(1, keepdims=True)
-    bits = _with_irises(np.bitwise_or.reduce(BITS * likely, 1)[regions], small)
+    bits = np.bitwise_or.reduce(BITS * likely, 1)[regions]
     for feature in map(FIGURE.labels.index, ("eye", "mouth")):  # Small ones are outvoted by the face.
         bits[(resize(coarse[..., feature], bits.shape) > 0.15) & (bits & 1 << Role.SKIN > 0)] |= BITS[feature]
     return bits
