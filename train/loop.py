@@ -63,12 +63,12 @@ class Learner:
         accelerator.register_for_checkpointing(self.scheduler)
 
     def learn(self, loss: Tensor, share_done: float) -> None:
+        while self.scheduler.last_epoch < share_done * TICKS:
+            self.scheduler.step()
         self.optimiser.zero_grad()
         self.accelerator.backward(loss)
         self.accelerator.clip_grad_norm_(self.network.parameters(), 5.0)
         self.optimiser.step()
-        while self.scheduler.last_epoch < share_done * TICKS:
-            self.scheduler.step()
 
 
 def train(model: PreTrainedModel, stage: Stage, plan: Plan, run: Run) -> None:
