@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from danqing.errors import InputError
-from danqing.files import written_whole
+from danqing.files import saved
 
 FLAT_FORMATS: dict[str, dict[str, Any]] = {
     ".png": {"format": "PNG", "compress_level": 1},
@@ -91,11 +91,8 @@ class Artwork:
             )
         if path.exists() and any(source.exists() and path.samefile(source) for source in self.inputs):
             raise InputError(f"{path}: this is an input, and would be overwritten; choose another name")
-        try:
-            with written_whole(path) as partial:
-                self._write(partial, suffix)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+        with saved(path) as partial:
+            self._write(partial, suffix)
         return path
 
     def _write(self, path: Path, suffix: str) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from danqing.errors import InputError
+
 
 @contextmanager
 def written_whole(path: Path) -> Iterator[Path]:
@@ -16,3 +18,13 @@ def written_whole(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def saved(path: Path) -> Iterator[Path]:
+    """`written_whole`, for a path that the user chose and is told about if it fails."""
+    try:
+        with written_whole(path) as partial:
+            yield partial
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None

@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from danqing.errors import InputError, checked
-from danqing.files import written_whole
+from danqing.files import saved
 from danqing.options import MAX_HINTS, Hint, HintWords
 
 FORMAT_VERSION = 1
@@ -108,9 +108,6 @@ def save_hints(path: str | os.PathLike[str], hints: Sequence[Hint], size: Size) 
         for point in stored.hints
     ]
     fields = "".join(f'  "{name}": {getattr(stored, name)},\n' for name in head)
-    try:
-        with written_whole(path) as partial:
-            partial.write_text(f'{{\n{fields}  "hints": [{",".join(rows)}\n  ]\n}}\n', "utf-8")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+    with saved(path) as partial:
+        partial.write_text(f'{{\n{fields}  "hints": [{",".join(rows)}\n  ]\n}}\n', "utf-8")
     return path

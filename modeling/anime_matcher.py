@@ -72,10 +72,10 @@ class Matcher(nn.Module):
         return matches
 
 
-def read_palette(colour: Tensor, roles: Tensor) -> tuple[Tensor, Tensor]:
-    """Each role's mean colour, `(B, roles, 3)`, and the share of the picture in which it was seen."""
+def read_palette(colour: Tensor, roles: Tensor) -> Tensor:
+    """Each role's mean colour, `(B, roles, 3)`."""
     weights = roles.softmax(1).flatten(2) ** 4
     pixels = resized(colour, roles.shape[2:]).flatten(2).mT
     with torch.autocast(colour.device.type, enabled=False):
         total = weights.sum(2, keepdim=True)
-        return (weights @ pixels + 1e-3 * pixels.mean(1, keepdim=True)) / (total + 1e-3), weights.mean(2)
+        return (weights @ pixels + 1e-3 * pixels.mean(1, keepdim=True)) / (total + 1e-3)

@@ -23,6 +23,10 @@ def resized(pixels: Tensor, shape: Sequence[int]) -> Tensor:
     return F.interpolate(pixels.float(), tuple(shape), mode="bilinear", antialias=True).to(pixels.dtype)
 
 
+def to_working_size(pixels: Tensor, side: int, multiple: int = 32) -> Tensor:
+    return resized(pixels, working_shape(pixels.shape[2], pixels.shape[3], side, multiple))
+
+
 def doubled(features: Tensor) -> Tensor:
     with torch.autocast(features.device.type, enabled=False):  # It would widen them to float32.
         return F.interpolate(features, scale_factor=2, mode="bilinear")

@@ -10,7 +10,7 @@ from .anime_generator import Generator
 from .anime_hint import VGG_HINT_WIDTH, vgg_hint
 from .anime_matcher import ROLE_CELLS, Matcher, lines_of, read_palette, without_lines
 from .backbone import STRIDE, patch_features
-from .blocks import resized, working_shape
+from .blocks import resized, to_working_size
 from .configuration_anime import AnimeConfig, Role
 
 NEIGHBOURS = 9
@@ -45,7 +45,6 @@ class Look:
     reading: Reading | None = None
     patch_colours: Tensor | None = None  # (B, patches, 3)
     palette: Tensor | None = None  # (B, roles, 3)
-    seen: Tensor | None = None  # (B, roles): the share of the reference that each takes
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +99,7 @@ class AnimeModel(PreTrainedModel):
             return Look(hint)
         reading, paint = Reading(*self.matcher.describe(of_lines, of_colour)), without_lines(reference)
         patch_colours = F.avg_pool2d(paint, STRIDE).flatten(2).mT
-        return Look(hint, reading, patch_colours, *read_palette(paint, reading.roles))
+        return Look(hint, reading, patch_colours, read_palette(paint, reading.roles))
 
     def look_of_palette(self, palette: Tensor, sketch: Reading | None) -> Look:
         """For `(B, roles, 3)` colours: the sketch's own roles, painted in them, stand in for a reference."""
@@ -148,18 +147,14 @@ class AnimeModel(PreTrainedModel):
 
     def forward(self, pixel_values: Tensor, reference_values: Tensor | None = None) -> AnimeOutput:
         """Both are `(B, 3, H, W)` float in [0, 1], at any size. Without a reference, the hair is chestnut."""
-
-        def working(pixels: Tensor) -> Tensor:
-            return resized(pixels, working_shape(pixels.shape[2], pixels.shape[3], self.config.working_size))
-
-        sketch = working(pixel_values)
+        sketch = to_working_size(pixel_values, self.config.working_size)
         reading = self.read(sketch)
         if reference_values is None:
             by_role = bytes.fromhex("ffffff fde0c8 a9683f 3f9c8c fdfcff d9807f 7fb0c9 4a5a86 fbf3e4 d9564a")
             palette = sketch.new_tensor(list(by_role)).view(1, len(Role), 3) / 255
             look = self.look_of_palette(palette.expand(len(sketch), -1, -1), reading)
         else:
-            look = self.look_at(working(reference_values))
+            look = self.look_at(to_working_size(reference_values, self.config.working_size))
         colours = resized(self.colour(sketch, reading, look).colours, pixel_values.shape[2:]).clamp(0, 1)
         return AnimeOutput(image=colours * pixel_values, colours=colours)
 

@@ -8,7 +8,7 @@ from transformers import PreTrainedModel, initialization
 from transformers.utils import ModelOutput
 
 from .backbone import patch_features
-from .blocks import resized, working_shape
+from .blocks import resized, to_working_size
 from .configuration_gongbi import GongbiConfig
 from .gongbi_networks import Generator, Segmenter
 from .gongbi_palette import mix_palette, read_palette, swatch, wash_in
@@ -55,7 +55,7 @@ class GongbiModel(PreTrainedModel):
             initialization.zeros_(self.generator.head.weight)  # Start from the segmenter's draft.
 
     def at_working_size(self, pixels: Tensor) -> Tensor:
-        return resized(pixels, working_shape(pixels.shape[2], pixels.shape[3], self.config.working_size))
+        return to_working_size(pixels, self.config.working_size)
 
     def patches(self, pixels: Tensor) -> Tensor | None:
         name = self.config.backbone

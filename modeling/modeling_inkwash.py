@@ -6,7 +6,7 @@ from torch.nn import functional as F
 from transformers.utils import ModelOutput
 
 from .backbone import patch_features
-from .blocks import UnnormalisedModel, resized, working_shape
+from .blocks import UnnormalisedModel, resized, to_working_size
 from .configuration_inkwash import InkwashConfig, Scene
 from .inkwash_brush import Brush
 from .inkwash_plan import ink_plan, survey
@@ -47,10 +47,9 @@ class InkwashModel(UnnormalisedModel):
     def encode(self, pixels: Tensor) -> Tensor:
         return self.encoder(pixels[:, :1] if self.config.use_plan else pixels, self.config.encoder_layer)[0]
 
-    def read(self, photo: Tensor, patches: Tensor | None = None) -> Tensor:
+    def read(self, photo: Tensor) -> Tensor:
         """The chance of each part of `Scene`, at the photo's size."""
-        if patches is None:
-            patches = patch_features(photo, self.config.backbone, self.config.backbone_layers)
+        patches = patch_features(photo, self.config.backbone, self.config.backbone_layers)
         logits = self.scene(patches).float()
         logits[:, Scene.SUBJECT] -= 0.7  # A patch that only touches a subject is often taken for it.
         return snapped(logits.softmax(1), photo)
@@ -75,15 +74,11 @@ class InkwashModel(UnnormalisedModel):
         self, pixel_values: Tensor, reference_values: Tensor | None = None, void: float = 0.5, seed: int = 0
     ) -> InkwashOutput:
         """Both are `(B, 3, H, W)` float in [0, 1], each of any size. `void`, 0 to 1, leaves more bare."""
-
-        def working(pixels: Tensor) -> Tensor:
-            return resized(pixels, working_shape(pixels.shape[2], pixels.shape[3], self.config.working_size))
-
-        source = working(pixel_values)
+        source = to_working_size(pixel_values, self.config.working_size)
         if reference_values is None:
             style, wet = self.stored_style(0.5).expand(len(source), -1, -1, -1), source.new_tensor(0.5)
         else:
-            style, wet = self.look_at(working(reference_values))
+            style, wet = self.look_at(to_working_size(reference_values, self.config.working_size))
         if self.config.use_plan:
             source = softened(ink_plan(survey(source, self.read(source)), wet, void))
         made = self.paint(source, style, torch.Generator().manual_seed(seed))

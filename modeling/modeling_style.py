@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers.utils import ModelOutput
 
-from .blocks import UnnormalisedModel, luma, noise_like, resized, working_shape
+from .blocks import UnnormalisedModel, luma, noise_like, resized, to_working_size
 from .configuration_style import StyleConfig
 from .style_colour import PALETTE_SIZE, TO_RGB, TO_YUV, matched, mixed, palette_of
 from .style_networks import Refiner, StyleEncoder, StyleSubnet, code_sizes
@@ -75,17 +75,20 @@ class StyleModel(UnnormalisedModel):
         seed: int = 0,
     ) -> StyleOutput:
         """Both are `(B, 3, H, W)` float in [0, 1], each of any size. With no reference, the first preset."""
-
-        def working(pixels: Tensor) -> Tensor:
-            return resized(
-                pixels, working_shape(pixels.shape[2], pixels.shape[3], self.config.working_size, 16)
-            )
-
         if reference_values is None and not self.config.presets:
             raise ValueError("this model has no presets, so it needs reference_values")
-        code = self.presets[:1] if reference_values is None else self.code_of(working(reference_values))
+        code = (
+            self.presets[:1]
+            if reference_values is None
+            else self.code_of(to_working_size(reference_values, self.config.working_size, 16))
+        )
         code, chance = code.expand(len(pixel_values), -1), torch.Generator().manual_seed(seed)
-        made = self.paint(working(pixel_values), code, code.new_full((len(code), 1), detail), chance)
+        made = self.paint(
+            to_working_size(pixel_values, self.config.working_size, 16),
+            code,
+            code.new_full((len(code), 1), detail),
+            chance,
+        )
         while made.shape[-1] * ENLARGED_BEYOND < pixel_values.shape[-1]:
             made = self.refine(made, code, chance)
         return StyleOutput(image=resized(made, pixel_values.shape[2:]).clamp(0, 1))

@@ -9,7 +9,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from danqing.errors import InputError
-from danqing.files import written_whole
+from danqing.files import saved
 from danqing.modeling import StyleModel
 
 KIND, FORMAT_VERSION = "danqing-style-preset", 1
@@ -30,11 +30,8 @@ def networks_mark(model: StyleModel) -> str:
 
 def save_preset(path: Path, preset: TunedPreset) -> None:
     about = {"kind": KIND, "format_version": str(FORMAT_VERSION), "networks": preset.networks}
-    try:
-        with written_whole(path) as partial:
-            partial.write_bytes(save({"code": preset.code, "painting": preset.painting}, about))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+    with saved(path) as partial:
+        partial.write_bytes(save({"code": preset.code, "painting": preset.painting}, about))
 
 
 def load_preset(path: str) -> TunedPreset:
