@@ -6,6 +6,8 @@ class StyleConfig(PreTrainedConfig):
 
     Args:
         working_size: The Style-Subnet sees about this many pixels squared, which sets the strokes' size.
+        strokes: How many of the painting's strokes the code holds at each scale. The CNN-Block finishes a
+            draft laid with them. With 0 there is no draft, as in the paper.
         widths: Channels of the CNN-Block's levels, from half the working size down.
         blocks: Residual blocks at each level, all steered by the style's code.
         refiner_width: Channels of the Refine-Subnet.
@@ -20,10 +22,11 @@ class StyleConfig(PreTrainedConfig):
 
     model_type = "danqing-style"
 
-    format_version: int = 1
+    format_version: int = 2
     working_size: int = 448
-    widths: list[int] | tuple[int, ...] = (32, 64, 96, 96)
-    blocks: list[int] | tuple[int, ...] = (1, 3, 2, 2)
+    strokes: int = 384
+    widths: list[int] | tuple[int, ...] = (32, 48, 64)
+    blocks: list[int] | tuple[int, ...] = (2, 2, 2)
     refiner_width: int = 16
     use_colour_block: bool = True
     use_luminance_block: bool = True
@@ -32,3 +35,8 @@ class StyleConfig(PreTrainedConfig):
     vgg: str = "timm/vgg16.tv_in1k"
     vgg_depth: int = 16
     content_layer: str = "relu4_1"
+
+    def __post_init__(self, **kwargs: object) -> None:
+        if self.format_version == 1:  # It had no draft.
+            self.format_version, self.strokes = 2, 0
+        super().__post_init__(**kwargs)

@@ -8,9 +8,12 @@ from transformers.utils import ModelOutput
 from .blocks import UnnormalisedModel, luma, noise_like, resized, to_working_size
 from .configuration_style import StyleConfig
 from .style_colour import PALETTE_SIZE, TO_RGB, TO_YUV, matched, mixed, palette_of
+from .style_flow import flow_of, streaks
 from .style_networks import Refiner, StyleEncoder, StyleSubnet, code_sizes
+from .style_strokes import SCALES, STROKE, draft_of, strokes_of
 
 DETAIL = 0.5
+STROKE_GAIN = 4  # In a code, so that one learning rate suits all its parts.
 ENLARGED_BEYOND = 1.4  # A result that is smaller than its photo by more than this is doubled again.
 
 
@@ -32,35 +35,48 @@ class StyleModel(UnnormalisedModel):
 
     def __init__(self, config: StyleConfig) -> None:
         super().__init__(config)
-        self.sizes = [PALETTE_SIZE, *code_sizes(config)]
+        self.sizes = [PALETTE_SIZE, SCALES * config.strokes * STROKE, *code_sizes(config)]
         self.encoder, self.subnet = StyleEncoder(config), StyleSubnet(config)
         self.refiner = Refiner(config.refiner_width) if config.use_refiner else None
         self.presets = nn.Parameter(torch.zeros(len(config.presets), sum(self.sizes)))
         self.post_init()
 
     def code_of(self, painting: Tensor) -> Tensor:
-        """`(B, size)`. A weighted mean of codes is a code."""
+        """`(B, size)`: the painting's palette, its strokes, and what steers the networks."""
         with torch.autocast(painting.device.type, enabled=False):
             yuv = mixed(TO_YUV, painting)
-            palette = palette_of(yuv)
-        return torch.cat([palette, self.encoder(yuv)], 1)
+            palette, strokes = palette_of(yuv), STROKE_GAIN * strokes_of(yuv, self.config.strokes)
+        return torch.cat([palette, strokes.flatten(1), self.encoder(yuv)], 1)
+
+    def blend(self, first: Tensor, second: Tensor, share: float) -> Tensor:
+        """`share` of the second code. Strokes are drawn from each, since a mean of two is a smudge."""
+        from_second = torch.arange(self.config.strokes) < share * self.config.strokes
+        shares = first.new_full(first.shape[1:], share)
+        shares.split(self.sizes)[1].copy_(from_second.repeat(SCALES).repeat_interleave(STROKE))
+        return first.lerp(second, shares)
 
     def paint(
         self, photo: Tensor, code: Tensor, detail: Tensor, chance: torch.Generator | None = None
     ) -> Tensor:
         """Sides divide by 16. `detail` is `(B, 1)`: 0 for bold strokes, 1 for the most of the photo."""
-        palette, *codes, _ = code.split(self.sizes, 1)
+        palette, strokes, *codes, _ = code.split(self.sizes, 1)
         with torch.autocast(photo.device.type, enabled=False):
             switches = self.config.use_luminance_block, self.config.use_colour_block
             yuv = matched(mixed(TO_YUV, photo), palette, *switches)
-        yuv = self.subnet(yuv, iter(codes), detail, chance)
+            strokes = strokes.view(len(code), SCALES, self.config.strokes, STROKE) / STROKE_GAIN
+            draft = draft_of(yuv.float(), strokes.float(), chance).to(yuv) if self.config.strokes else None
+        yuv = self.subnet(yuv, draft, iter(codes), detail, chance)
         with torch.autocast(photo.device.type, enabled=False):
             return mixed(TO_RGB, yuv)
 
     def fine_strokes(self, light: Tensor, code: Tensor, chance: torch.Generator | None = None) -> Tensor:
         """What to add to each channel of a picture with this Y, after a cubic doubling."""
         assert self.refiner is not None
-        return self.refiner(light, noise_like(light, 1, chance), code[:, -self.sizes[-1] :])
+        if self.config.strokes:  # Bristles run along the strokes.
+            noise = streaks(flow_of(F.avg_pool2d(light.detach(), 4), chance), light.shape[2:], 0.6, chance)
+        else:
+            noise = noise_like(light, 1, chance)
+        return self.refiner(light, noise, code[:, -self.sizes[-1] :])
 
     def refine(self, pixels: Tensor, code: Tensor, chance: torch.Generator | None = None) -> Tensor:
         """At twice the size."""

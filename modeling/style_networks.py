@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .blocks import doubled, halving, instance_norm, noise_like
+from .blocks import doubled, gaussian, halving, instance_norm, noise_like
 from .configuration_style import StyleConfig
 from .style_colour import mixed
 
@@ -29,6 +29,10 @@ def code_sizes(config: StyleConfig) -> list[int]:
 
 def _centred(yuv: Tensor) -> Tensor:
     return torch.cat([4 * yuv[:, :1] - 2, 8 * yuv[:, 1:]], 1).contiguous(memory_format=torch.channels_last)
+
+
+def _broad(light: Tensor) -> Tensor:
+    return doubled(gaussian(F.avg_pool2d(light, 2), 0.8))
 
 
 class StyleEncoder(nn.Module):
@@ -67,11 +71,11 @@ class StyleEncoder(nn.Module):
 
 
 class SteeredBlock(nn.Module):
-    """Evens out its features, adds noise from which flat areas grow strokes, and mixes them by the code."""
+    """Adds noise from which flat areas grow strokes, and mixes its features by the code."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, normalised: bool) -> None:
         super().__init__()
-        self.width, self.norm = width, instance_norm(width, affine=False)
+        self.width, self.norm = width, instance_norm(width, affine=False) if normalised else nn.Identity()
         self.noise, self.conv = nn.Conv2d(NOISES, width, 1, bias=False), nn.Conv2d(width, width, 3, 1, 1)
         self.detail = nn.Linear(1, width, bias=False)
 
@@ -95,20 +99,44 @@ class StyleSubnet(nn.Module):
         self.luminance_block = nn.Conv2d(1, widths[0] * 3 // 4, 6, 2, 2, padding_mode="reflect")
         self.colour_block = nn.Conv2d(2, widths[0] // 4, 4, 2, 1, padding_mode="reflect")
         self.downs = nn.ModuleList(halving(*pair) for pair in pairwise(widths))
-        self.blocks = nn.ModuleList(SteeredBlock(widths[level]) for level in _block_levels(config))
+        # A draft has the painting's contrast already, and a norm would throw that away.
+        self.blocks = nn.ModuleList(
+            SteeredBlock(widths[level], normalised=not config.strokes) for level in _block_levels(config)
+        )
         self.ups = nn.ModuleList(nn.Conv2d(*pair, 1) for pair in pairwise(widths[::-1]))
         self.head = nn.Conv2d(widths[0], 3 * 4, 3, 1, 1)
+        if config.strokes:
+            self.draft_block = nn.Conv2d(4, widths[0], 4, 2, 1, padding_mode="reflect")
+            self.gates = nn.Conv2d(widths[0], 4, 1)
 
     def _blocks(self, features: Tensor) -> Tensor:
         """Each 2 x 2 block's pixels share most of their change, or they would start as a checkerboard."""
         pixels = self.head(features).float().unflatten(1, (3, 4))
         return (0.25 * pixels + 0.5 * pixels.mean(2, True)).flatten(1, 2)
 
+    def _mixture(self, draft: Tensor, lost: Tensor, broad: Tensor, features: Tensor) -> Tensor:
+        """The draft, with as much of what it `lost` of the photo's lines, tones and colours as is wanted."""
+        gates = doubled(0.25 * self.gates(features).float() + 0.4)
+        lines, tones, colours, bolder = gates.split(1, 1)
+        light = lines * (lost[:, :1] - broad) + tones * broad
+        light = light + (bolder - 0.4) * (draft[:, :1] - _broad(draft[:, :1]))
+        return draft + torch.cat([light, colours * lost[:, 1:]], 1)
+
     def forward(
-        self, yuv: Tensor, codes: Iterator[Tensor], detail: Tensor, chance: torch.Generator | None
+        self,
+        yuv: Tensor,
+        draft: Tensor | None,
+        codes: Iterator[Tensor],
+        detail: Tensor,
+        chance: torch.Generator | None,
     ) -> Tensor:
         light, chroma = _centred(yuv).split([1, 2], 1)
         stem = torch.cat([self.luminance_block(light), self.colour_block(chroma)], 1)
+        if draft is not None:
+            lost = yuv - draft
+            broad = _broad(lost[:, :1])
+            seen = torch.cat([12 * lost, 12 * broad], 1).contiguous(memory_format=torch.channels_last)
+            stem = stem + self.draft_block(seen)
         levels = [stem.contiguous(memory_format=torch.channels_last)]
         for down in self.downs:
             levels.append(down(F.silu(levels[-1])))
@@ -118,6 +146,8 @@ class StyleSubnet(nn.Module):
                 features = levels.pop() + doubled(up(features))
             for _ in range(count):
                 features = next(blocks)(features, next(codes), detail, chance)
+        if draft is not None:
+            yuv = self._mixture(draft, lost, broad, features)
         return yuv + STEP * F.pixel_shuffle(self._blocks(features), 2)
 
 

@@ -6,7 +6,7 @@ data:
   sketches: 2
   references: 2
   pair_parts: 3
-  drawn: 900
+  drawn: 1400
 
 stages:
   generator:

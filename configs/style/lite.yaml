@@ -2,7 +2,7 @@
 model: {}
 
 data:
-  side: 288
+  side: 160
   first_share: 0.55
   varied: 0.7
   presets:
@@ -23,11 +23,12 @@ data:
 
 stages:
   networks:
-    steps: 12000
-    batch_size: 16
-    learning_rate: 0.001
+    steps: 3000
+    batch_size: 3
+    learning_rate: 0.0012
+    ema_decay: 0.99
     weight_decay: 0.02
-    losses: {style: 1, flats: 0.3, content: 0.06, structure: 0.45, blemish: 1, refined: 0.5, sharp: 10}
+    losses: {style: 1, flats: 0.3, content: 0.02, structure: 0.3, blemish: 1, refined: 0.5, sharp: 5}
   presets:
     steps: 600
     batch_size: 28

@@ -2,6 +2,7 @@
 # The text gives no widths or learning rate, and sets the style's weight by hand; those are our reading.
 model:
   working_size: 256
+  strokes: 0
   widths: [64, 128, 128]
   blocks: [1, 3, 3]
   refiner_width: 64

@@ -13,15 +13,18 @@ from danqing.modeling.vgg import VGG
 STYLE_LAYERS = "relu1_1", "relu2_1", "relu3_1", "relu4_1"
 FINE_LAYERS = STYLE_LAYERS[:2]
 # Looser than SSIM's 0.03, which would forbid any stroke in a flat area.
-CONTRAST_FLOOR = 0.06**2
+CONTRAST_FLOOR = 0.05**2
 
 
 def gram(features: Tensor, weights: Tensor | None = None) -> Tensor:
-    rows = features.flatten(2)
-    if weights is None:
-        return (rows @ rows.mT).float() / rows.shape[2]
-    weights = resized(weights, features.shape[2:]).flatten(2)
-    return ((rows * weights.to(rows)) @ rows.mT).float() / (weights.sum(2, True) + 1)
+    rows = features.permute(0, 2, 3, 1).flatten(1, 2)
+    fixed, count = rows.detach(), rows.new_full((1,), rows.shape[1], dtype=torch.float32)
+    if weights is not None:
+        weights = resized(weights, features.shape[2:]).flatten(2).mT
+        fixed, count = fixed * weights.to(rows), weights.sum(1, True) + 1
+    # It is symmetric, so one factor's gradient taken twice is the whole, at a third of the cost.
+    products = (fixed.mT @ rows).float() / count
+    return 2 * products - products.detach()
 
 
 def style_distance(made: list[Tensor], wanted: list[Tensor]) -> Tensor:
@@ -33,12 +36,22 @@ def style_distance(made: list[Tensor], wanted: list[Tensor]) -> Tensor:
     return (torch.stack(errors).mean(0) + 1e-4).sqrt()
 
 
+def _moments(made: Tensor, photo: Tensor, shrink: int) -> tuple[Tensor, ...]:
+    """In every window of 7 x 7: both means, both variances, and the covariance."""
+    a, b = (F.avg_pool2d(luma(pixels), shrink) for pixels in (made, photo))
+    planes = torch.cat([a, b, a * a, b * b, a * b], 1)
+    mean_a, mean_b, aa, bb, ab = F.avg_pool2d(F.avg_pool2d(planes, (7, 1), 1), (1, 7), 1).unbind(1)
+    return mean_a, mean_b, aa - mean_a**2, bb - mean_b**2, ab - mean_a * mean_b
+
+
 def _structure_distance(made: Tensor, photo: Tensor) -> Tensor:
-    a, b = (F.avg_pool2d(luma(pixels), 4) for pixels in (made, photo))
-    mean_a, mean_b, aa, bb, ab = F.avg_pool2d(torch.cat([a, b, a * a, b * b, a * b], 1), 7, 1).unbind(1)
-    shared, spread = 2 * (ab - mean_a * mean_b), aa + bb - mean_a**2 - mean_b**2
+    """SSIM of the layout, and how well the fine lines agree where the photo has any: eyes, lettering."""
+    mean_a, mean_b, spread_a, spread_b, shared = _moments(made, photo, 4)
     light = (2 * mean_a * mean_b + 0.01) / (mean_a**2 + mean_b**2 + 0.01)
-    return 1 - (light * (shared + CONTRAST_FLOOR) / (spread + CONTRAST_FLOOR)).mean((1, 2))
+    layout = light * (2 * shared + CONTRAST_FLOOR) / (spread_a + spread_b + CONTRAST_FLOOR)
+    _, _, spread_a, spread_b, shared = _moments(made, photo, 1)
+    lines = (shared + CONTRAST_FLOOR) / ((spread_a * spread_b).clamp(min=1e-9).sqrt() + CONTRAST_FLOOR)
+    return 2 - layout.mean((1, 2)) - lines.mean((1, 2))
 
 
 def _flatness(photo: Tensor) -> Tensor:

@@ -76,7 +76,7 @@ class StylePainter(Colourist[StyleOptions]):
         code, notes = self._code(options.reference, options.preset)
         if options.second_reference or options.second_preset:
             second, more = self._code(options.second_reference, options.second_preset)
-            code, notes = code.lerp(second, options.blend), notes or more
+            code, notes = self.model.blend(code, second, options.blend), notes or more
         photo, chance = _own_colours(picture), torch.Generator().manual_seed(options.seed)
         small = at_working_size(photo, self.model.config.working_size / options.stroke_size)
         with quick(self.model.device):
