@@ -42,6 +42,15 @@ def gaussian(maps: Tensor, sigma: float) -> Tensor:
     return planes[0].unflatten(0, maps.shape[:2])
 
 
+def broad(maps: Tensor, sigma: float) -> Tensor:
+    """A wide Gaussian, at a sixteenth of the cost."""
+    return resized(gaussian(F.avg_pool2d(maps, 4), sigma / 4), maps.shape[2:])
+
+
+def ramp(maps: Tensor, low: float | Tensor, high: float | Tensor) -> Tensor:
+    return ((maps - low) / (high - low)).clamp(0, 1)
+
+
 def luma(pixels: Tensor) -> Tensor:
     return 0.299 * pixels[:, :1] + 0.587 * pixels[:, 1:2] + 0.114 * pixels[:, 2:]
 

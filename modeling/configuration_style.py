@@ -24,7 +24,7 @@ class StyleConfig(PreTrainedConfig):
 
     format_version: int = 2
     working_size: int = 448
-    strokes: int = 384
+    strokes: int = 512
     widths: list[int] | tuple[int, ...] = (32, 48, 64)
     blocks: list[int] | tuple[int, ...] = (2, 2, 2)
     refiner_width: int = 16

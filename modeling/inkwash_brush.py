@@ -8,8 +8,9 @@ from torch.nn import functional as F
 
 from .blocks import doubled, noise_like, resized
 from .configuration_inkwash import InkwashConfig
+from .flow import flow_of, streaks
 
-NOISES = 2
+NOISES = 2  # streaks that follow the form, as a dry brush's hairs do, and grain
 PLAN_CHANNELS = 2  # its tone, and how closely to follow it
 
 
@@ -65,8 +66,11 @@ class Brush(nn.Module):
             if plan is None:
                 return features
             guide = resized(4 * plan - 2, features.shape[2:])
-            return features + self.guides[level](torch.cat([guide, noise_like(guide, NOISES, chance)], 1))
+            hairs = streaks(flow, guide.shape[2:], 0.8, chance)
+            return features + self.guides[level](torch.cat([guide, hairs, noise_like(guide, 1, chance)], 1))
 
+        if plan is not None:
+            flow = flow_of(F.avg_pool2d(plan[:, :1], 2))
         # VGG's features run to tens; the layers here expect about one.
         content, style = content / 8, style / 8
         features = self.skip(content)

@@ -5,10 +5,10 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers.utils import ModelOutput
 
-from .blocks import UnnormalisedModel, luma, noise_like, resized, to_working_size
+from .blocks import UnnormalisedModel, luma, resized, to_working_size
 from .configuration_style import StyleConfig
 from .style_colour import PALETTE_SIZE, TO_RGB, TO_YUV, matched, mixed, palette_of
-from .style_flow import flow_of, streaks
+from .flow import combed, grain_of
 from .style_networks import Refiner, StyleEncoder, StyleSubnet, code_sizes
 from .style_strokes import SCALES, STROKE, draft_of, strokes_of
 
@@ -37,7 +37,7 @@ class StyleModel(UnnormalisedModel):
         super().__init__(config)
         self.sizes = [PALETTE_SIZE, SCALES * config.strokes * STROKE, *code_sizes(config)]
         self.encoder, self.subnet = StyleEncoder(config), StyleSubnet(config)
-        self.refiner = Refiner(config.refiner_width) if config.use_refiner else None
+        self.refiner = Refiner(config.refiner_width, bristled=config.strokes > 0) if config.use_refiner else None
         self.presets = nn.Parameter(torch.zeros(len(config.presets), sum(self.sizes)))
         self.post_init()
 
@@ -69,19 +69,22 @@ class StyleModel(UnnormalisedModel):
         with torch.autocast(photo.device.type, enabled=False):
             return mixed(TO_RGB, yuv)
 
-    def fine_strokes(self, light: Tensor, code: Tensor, chance: torch.Generator | None = None) -> Tensor:
-        """What to add to each channel of a picture with this Y, after a cubic doubling."""
-        assert self.refiner is not None
-        if self.config.strokes:  # Bristles run along the strokes.
-            noise = streaks(flow_of(F.avg_pool2d(light.detach(), 4), chance), light.shape[2:], 0.6, chance)
-        else:
-            noise = noise_like(light, 1, chance)
-        return self.refiner(light, noise, code[:, -self.sizes[-1] :])
+    def smoothed(self, pixels: Tensor) -> Tensor:
+        """Readies a painting for `refine`. A draft's small strokes would show their pixels."""
+        return combed(pixels, grain_of(luma(pixels))) if self.config.strokes else pixels
+
+    def fine_strokes(
+        self, light: Tensor, code: Tensor, chance: torch.Generator | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """Edges and bristle marks, to add to each channel of a picture with this Y after a cubic doubling."""
+        if self.refiner is None:
+            return light.new_zeros(()), light.new_zeros(())
+        return self.refiner(light, code[:, -self.sizes[-1] :], chance)
 
     def refine(self, pixels: Tensor, code: Tensor, chance: torch.Generator | None = None) -> Tensor:
         """At twice the size."""
-        large = F.interpolate(pixels, scale_factor=2, mode="bicubic")
-        return large if self.refiner is None else large + self.fine_strokes(luma(pixels), code, chance)
+        edges, bristles = self.fine_strokes(luma(pixels), code, chance)
+        return F.interpolate(pixels, scale_factor=2, mode="bicubic") + edges + bristles
 
     def forward(
         self,
@@ -105,6 +108,8 @@ class StyleModel(UnnormalisedModel):
             code.new_full((len(code), 1), detail),
             chance,
         )
+        if made.shape[-1] * ENLARGED_BEYOND < pixel_values.shape[-1]:
+            made = self.smoothed(made)
         while made.shape[-1] * ENLARGED_BEYOND < pixel_values.shape[-1]:
             made = self.refine(made, code, chance)
         return StyleOutput(image=resized(made, pixel_values.shape[2:]).clamp(0, 1))

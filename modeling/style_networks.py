@@ -9,10 +9,12 @@ from torch.nn import functional as F
 
 from .blocks import doubled, gaussian, halving, instance_norm, noise_like
 from .configuration_style import StyleConfig
+from .flow import grain_of, streaks
 from .style_colour import mixed
 
 NOISES = 4
 SUMMARY = 192
+BRISTLE_DEPTH = 0.03  # the most, as a deviation of Y
 STEP = 0.02  # Scales the heads. Begun any louder, training silences them and never recovers.
 
 
@@ -154,16 +156,22 @@ class StyleSubnet(nn.Module):
 class Refiner(nn.Module):
     """The Y that a smooth doubling lacks. It has no norm, so it serves at every size."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, bristled: bool) -> None:
         super().__init__()
-        self.enter, self.middle = nn.Conv2d(2, width, 3, 1, 1), nn.Conv2d(width, width, 3, 1, 1)
-        self.head = nn.Conv2d(width, 4, 3, 1, 1)
+        self.enter, self.middle = nn.Conv2d(2 - bristled, width, 3, 1, 1), nn.Conv2d(width, width, 3, 1, 1)
+        self.head = nn.Conv2d(width, 4 + bristled, 3, 1, 1)
+        self.bristled = bristled
 
-    def forward(self, light: Tensor, noise: Tensor, code: Tensor) -> Tensor:
-        maps = torch.cat([8 * light - 4, 0.3 * noise], 1).contiguous(memory_format=torch.channels_last)
-        features = self.enter(maps)
+    def forward(self, light: Tensor, code: Tensor, chance: torch.Generator | None) -> tuple[Tensor, Tensor]:
+        """What sharpens the edges, and the marks of bristles. Without `bristled`, the first is both."""
+        maps = 8 * light - 4
+        maps = maps if self.bristled else torch.cat([maps, 0.3 * noise_like(light, 1, chance)], 1)
+        features = self.enter(F.pad(maps, [3] * 4, "replicate").contiguous(memory_format=torch.channels_last))
         gains, biases = code.to(features)[..., None, None].chunk(2, 1)
         features = F.silu(torch.addcmul(biases, features, 1 + gains))
-        fine = STEP * self.head(features + F.silu(self.middle(features))).float()
-        # Each 2 x 2 block keeps its mean, so the large picture is the small one with more in it.
-        return F.pixel_shuffle(fine - fine.mean(1, True), 2)
+        fine = STEP * self.head(features + F.silu(self.middle(features)))[..., 3:-3, 3:-3].float()
+        if not self.bristled:
+            # Each 2 x 2 block keeps its mean, so the large picture is the small one with more in it.
+            return F.pixel_shuffle(fine - fine.mean(1, True), 2), fine.new_zeros(())
+        edges, depth = F.pixel_shuffle(fine[:, :4], 2), doubled(BRISTLE_DEPTH * (25 * fine[:, 4:]).sigmoid())
+        return edges, depth * streaks(grain_of(light.detach().float()), edges.shape[2:], 0.9, chance)

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from .blocks import doubled
-from .style_flow import flow_of, streaks
+from .flow import flow_of, streaks, with_eddies
 
 CELL, STROKE = 24, 96  # values in each
 SCALES = 3  # a quarter, half and all of the working size
@@ -19,7 +19,8 @@ TONE_WEIGHT = 3  # of a stroke's mean colour, beside its pattern
 OWN_TONE = 0.8, 0.4, 0.4  # how far Y, U and V of a laid stroke move to the mean of what it covers
 STREAKS = 0.35, 1.0, 0.6  # at each scale, beside the contrast of the painting's quieter strokes
 PHOTO_KEPT = 0.6, 0.15  # what a scale gets back of the photo before the next is laid
-FAIR_ROUNDS, FAIR_SAMPLE = 6, 768
+FAIR_ROUNDS, FAIR_SAMPLE = 6, 384
+HANDS = 4  # Each place is dealt one hand of strokes to choose from. With all, one would tile a smooth area.
 
 
 def _cells(yuv: Tensor) -> Tensor:
@@ -63,39 +64,53 @@ def strokes_of(yuv: Tensor, count: int) -> Tensor:
     return torch.stack(found, 1)
 
 
-@torch.no_grad()
-def _chosen(cells: Tensor, strokes: Tensor) -> Tensor:
-    """The nearest stroke to each place, under handicaps that give every stroke about the same work.
+def _with_turned(strokes: Tensor) -> Tensor:
+    """And each by half a turn, which keeps its direction."""
+    planes = strokes.split([64, 16, 16], 1)
+    return torch.cat([strokes, torch.cat([plane.flip(1) for plane in planes], 1)])
+
+
+def _nearest(places: Tensor, strokes: Tensor) -> Tensor:
+    """For places in any order, under handicaps that give every stroke about the same work.
 
     Without them the faintest strokes would win everywhere, and the draft would be a blur.
     """
-    metric = _tables()[3].to(cells)
+    metric, sample = _tables()[3].to(places), places[:FAIR_SAMPLE]
     filters = strokes @ metric
     halves = (filters * strokes).sum(1) / 2
-    places = cells[0].unfold(1, 2, 1).unfold(2, 2, 1).permute(1, 2, 0, 3, 4)
-    picks = torch.arange(FAIR_SAMPLE, device=cells.device)
-    spread = (picks * 0.754877666 % 1 * places.shape[0]), (picks * 0.569840291 % 1 * places.shape[1])
-    sample = places[spread[0].long(), spread[1].long()].flatten(1)
     distances = ((sample @ metric) * sample).sum(1, True) / 2 + halves - sample @ filters.T
     slack = 0.15 * distances.amin(1).mean().clamp(min=0) + 1e-5
     liking, favour = (-distances / slack).log_softmax(1).clamp(min=-30).exp(), torch.ones_like(halves)
     for _ in range(FAIR_ROUNDS):  # Sinkhorn's iteration
-        favour = 1 / (liking.T @ (1 / (liking @ favour))) * (FAIR_SAMPLE / len(strokes))
-    cells = cells.contiguous(memory_format=torch.channels_last)
-    scores = F.conv2d(cells, filters.view(-1, CELL, 2, 2), slack * favour.log() - halves)
-    return scores[0].permute(1, 2, 0).argmax(2)
+        favour = len(sample) / len(strokes) / (liking / (liking * favour).sum(1, True)).sum(0)
+    # As a convolution, which is several times as fast as a matrix product on some processors.
+    scores = F.conv2d(places.T[None, :, None], filters[..., None, None], slack * favour.log() - halves)
+    return scores[0, :, 0].T.argmax(1)
 
 
-def _laid(yuv: Tensor, strokes: Tensor, offset: int) -> Tensor:
+@torch.no_grad()
+def _chosen(cells: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Tensor:
+    """`(rows, columns)` of indices into `strokes`."""
+    places = cells[0].unfold(1, 2, 1).unfold(2, 2, 1).permute(1, 2, 0, 3, 4)
+    chosen, rows = places.new_empty(places.shape[:2], dtype=torch.long), places.reshape(-1, STROKE)
+    deals = torch.randperm(len(rows), generator=chance).to(cells.device).tensor_split(HANDS)
+    hands = torch.arange(len(strokes), device=cells.device).tensor_split(HANDS)
+    for dealt, hand in zip(deals, hands, strict=True):
+        chosen.view(-1)[dealt] = hand[_nearest(rows.index_select(0, dealt), strokes[hand])]
+    return chosen
+
+
+def _laid(yuv: Tensor, strokes: Tensor, offset: int, chance: torch.Generator | None) -> Tensor:
     """One picture made again from strokes. `offset` keeps the scales' grids from lining up."""
     fade, means, shift, _ = (table.to(yuv) for table in _tables())
+    strokes = _with_turned(strokes)
     cells = _cells(F.pad(yuv.detach(), [4 + offset, 4 + -offset % 4] * 2, "reflect"))
     tones = F.conv2d(cells, means.view(3, CELL, 2, 2))[0].permute(1, 2, 0)
     # Each stroke's quarters lie side by side, so that they are read without a copy.
     bare, tinted = (
         (rows * fade).view(-1, CELL, 4).mT.flatten(1) for rows in (strokes - strokes @ means.T @ shift, shift)
     )
-    chosen = _chosen(cells, strokes)
+    chosen = _chosen(cells, strokes, chance)
     laid = torch.addmm(F.embedding(chosen.flatten(), bare), tones.flatten(0, 1), tinted)
     laid = laid.view(*chosen.shape, 4, CELL)
     summed = laid[1:, 1:, 0] + laid[1:, :-1, 1] + laid[:-1, 1:, 2] + laid[:-1, :-1, 3]
@@ -107,7 +122,7 @@ def _laid(yuv: Tensor, strokes: Tensor, offset: int) -> Tensor:
 def draft_of(yuv: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Tensor:
     """A photo in the painting's colours, laid again in its strokes from the coarsest to the finest."""
     scales = _scales(yuv)
-    flow, made = flow_of(scales[0][:, :1], chance), scales[0]
+    flow, made = with_eddies(flow_of(scales[0][:, :1]), chance), scales[0]
     for level, photo in enumerate(scales):
         if level:
             change = (1 - PHOTO_KEPT[level - 1]) * (made - scales[level - 1])
@@ -116,5 +131,5 @@ def draft_of(yuv: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Te
         combed = STREAKS[level] * contrast * streaks(flow, photo.shape[2:], 1.0, chance)
         made = made + F.pad(combed, [0, 0, 0, 0, 0, 2])
         pairs = zip(made.split(1), strokes[:, level], strict=True)
-        made = torch.cat([_laid(one, its_strokes, 2 * (level == 1)) for one, its_strokes in pairs])
+        made = torch.cat([_laid(one, its_strokes, 2 * (level == 1), chance) for one, its_strokes in pairs])
     return made

@@ -24,6 +24,7 @@ from danqing.train.recipe import Settings
 from danqing.train.sources import decoded
 
 PAINTING_SIDE = 512  # A whole painting, at the scale that the brush paints at.
+PLANS = 2  # Raised when plans are drawn differently, so that cached ones are not used.
 MANNER_PAINTINGS = 20
 MOUNT = 8  # pixels trimmed from each side
 
@@ -36,6 +37,14 @@ class InkSettings(Settings):
 
 def _busiest(rng: Generator, picture: np.ndarray, side: int, zoom: float) -> np.ndarray:
     return max((crop(rng, picture, side, zoom) for _ in range(2)), key=lambda part: part[::8, ::8, 0].std())
+
+
+def _as_dark_as(tone: float, parts: list[np.ndarray]) -> np.ndarray:
+    """Or a critic would know plans by their weight of ink, and the brush would prick holes in its washes."""
+    part = min(parts, key=lambda part: abs(part.mean() - tone))
+    curves = [255 * np.linspace(0, 1, 256) ** power for power in (0.9, 1.2, 1.6, 2.1)]
+    curve = min(curves, key=lambda curve: abs(curve[part[::4, ::4]].mean() - tone))
+    return curve.round().astype(np.uint8)[part]
 
 
 class Sheets:
@@ -74,7 +83,7 @@ class Sheets:
 
         if not self.planned:
             return np.broadcast_to(photo, (count, *photo.shape))
-        key = (self.photos.fingerprint, row, photo.shape, count, self.materials.seed, self.scene_mark)
+        key = (self.photos.fingerprint, row, photo.shape, count, self.materials.seed, self.scene_mark, PLANS)
         return cached(self.materials.cache / "plans", key, make, compress=False)["plans"]
 
     @cached_property
@@ -105,7 +114,7 @@ class Sheets:
 
     def _reference(self, rng: Generator, pixels: np.ndarray) -> np.ndarray:
         small = resize(pixels, [side // self.scale for side in pixels.shape[:2]])
-        return crop(rng, small, self.settings.side * 5 // 4, rng.uniform(0.8, 1.2))
+        return crop(rng, small, self.settings.side, rng.uniform(0.8, 1.2))
 
     def sample(self, index: int) -> dict[str, np.ndarray]:
         """Wet and dry come equally often, though most old paintings are dry."""
@@ -113,11 +122,11 @@ class Sheets:
         row = int(np.abs(self.wet + rng.normal(0, 0.12, len(self.wet)) - rng.random()).argmin())
         pixels = self._painting(row)["pixels"]
         manner = round(float(self.wet[row]) * (self.model.config.manners - 1))
+        source = _busiest(rng, self._plans(int(rng.choice(self.rows)))[manner], side, rng.uniform(0.9, 1.1))
+        parts = [crop(rng, pixels, side * self.scale, rng.uniform(0.9, 1.4)) for _ in range(4)]
         return {
-            "painting": crop(rng, pixels, side * self.scale, rng.uniform(0.9, 1.5)),
+            "painting": _as_dark_as(source[..., 0].mean(), parts) if self.planned else parts[0],
             "reference": self._reference(rng, pixels),
-            "source": _busiest(
-                rng, self._plans(int(rng.choice(self.rows)))[manner], side, rng.uniform(0.9, 1.1)
-            ),
+            "source": source,
             "manner": np.array(manner),
         }

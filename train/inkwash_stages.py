@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from danqing.loading import place, pretrained_vgg
 from danqing.modeling import InkwashModel
-from danqing.modeling.blocks import PatchGAN, gaussian, resized
+from danqing.modeling.blocks import PatchGAN, resized
 from danqing.modeling.inkwash_brush import Brush
 from danqing.modeling.inkwash_tone import softened
 from danqing.modeling.vgg import feature_distance
@@ -55,10 +55,11 @@ class Generators(nn.Module):
         return made, self.restorer(painted, self.encode(source[photos]), None)
 
 
-def _manner_loss(made: list[Tensor], real: list[Tensor]) -> Tensor:
-    """Which features are in use, whatever the amount of ink."""
-    spreads = ([F.normalize(maps.std((2, 3)).float() + 1e-3) for maps in side] for side in (made, real))
-    return torch.stack([(a - b).norm(dim=1).mean() for a, b in zip(*spreads, strict=True)]).mean()
+def _views(pixels: Tensor, side: int) -> Tensor:
+    """Each sheet at arm's length, where strokes must make forms; then the first and the last from close by."""
+    whole = resized(pixels, (side, side))
+    start = (pixels.shape[2] - side) // 2
+    return torch.cat([whole, pixels[[0, -1], :, start : start + side, start : start + side]])
 
 
 class RepaintStage(Stage):
@@ -98,7 +99,6 @@ class RepaintStage(Stage):
         stored = torch.rand(len(style), 1, 1, 1, device=style.device) < STORED_SHARE * planned
         style = torch.where(stored, self.model.manners[batch["manner"]], style)
         if planned:
-            painting = painting ** (0.85 + 0.75 * torch.rand_like(painting[..., :1, :1]))
             small = resized(painting[repainted], source.shape[2:])
             closeness = torch.rand_like(small[..., :1, :1]).expand_as(small) ** 1.5
             source = softened(torch.cat([torch.cat([small, closeness], 1), source[photos]]))
@@ -106,29 +106,26 @@ class RepaintStage(Stage):
         made = made + (made.clamp(max=1) - made).detach()
 
         losses, ours, theirs = dict[str, Tensor](), list[Tensor](), list[Tensor]()
+        fake, real = made, painting
         if planned:
-            ours, theirs = self.vgg(made, *BRUSH_LAYERS), self.vgg(painting, *BRUSH_LAYERS)
-            (our_copies, our_own), (originals, examples) = (
-                [[maps[rows] for maps in side] for rows in (repainted, photos)] for side in (ours, theirs)
-            )
+            fake, real = (_views(pixels, source.shape[2]) for pixels in (made, painting))
+            ours, theirs = self.vgg(fake, *BRUSH_LAYERS), self.vgg(real, *BRUSH_LAYERS)
             if half:
-                losses["repaint"] = feature_distance(our_copies, originals, (1 / 3,) * 3)
-            losses["manner"] = _manner_loss(our_own, examples)
+                rows = [*range(half), len(made)]
+                copies, originals = ([maps[rows] for maps in side] for side in (ours, theirs))
+                losses["repaint"] = feature_distance(copies, originals, (1 / 3,) * 3)
             losses |= self._plan_losses(resized(made, source.shape[2:]), source)
         if restored is not None:
             losses |= self._cycle_losses(restored, source[photos, : 1 if planned else 3].expand_as(restored))
         shown = [
             resized(pixels, made.shape[2:]).roll(4 - half, 0) for pixels in (source[:, :1], made, painting)
         ]
-        return Attempt(losses, shown, [painting, *theirs], [made, *ours])
+        return Attempt(losses, shown, [real, *theirs], [fake, *ours])
 
     def _plan_losses(self, made: Tensor, plan: Tensor) -> dict[str, Tensor]:
         tone, closeness = plan.split(1, 1)
         errors = softened(torch.cat([made, closeness], 1))[:, :1] - tone
-        # Left to the critics, an even wash grows a pattern of dots.
-        even = (-gaussian((tone - gaussian(tone, 2.5)).abs(), 3) / 0.012).exp()
         return {
-            "wash": ((made - tone).abs() * even).mean(),
             "layout": F.avg_pool2d(errors, 8).abs().mean(),
             "likeness": (errors.abs() * closeness**2).mean(),
             "void": ((1 - made) * (tone > 0.985)).mean(),

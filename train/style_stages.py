@@ -14,6 +14,7 @@ from danqing.crops import crop
 from danqing.errors import checked
 from danqing.loading import pretrained_vgg
 from danqing.modeling import StyleModel
+from danqing.modeling.blocks import luma
 from danqing.style.losses import Marker
 from danqing.style.tuning import Tuning
 from danqing.tensors import to_batch, to_tensor
@@ -62,12 +63,19 @@ class Steps(nn.Module):
     def __init__(self, model: StyleModel) -> None:
         super().__init__()
         self.parts = nn.ModuleList(model.children())
-        self.code_of, self.paint, self.refine = model.code_of, model.paint, model.refine
+        self.code_of, self.paint, self.smoothed = model.code_of, model.paint, model.smoothed
+        self.fine_strokes, self.bristled = model.fine_strokes, model.config.strokes > 0
 
     def forward(self, photo: Tensor, painting: Tensor, detail: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The photo painted; a few of those doubled; and the painting, halved and doubled again."""
         code, few = self.code_of(painting), slice(-(-len(photo) // 8))  # Doubling costs four times as much.
         made = self.paint(photo, code, detail)
-        return made, self.refine(made[few], code[few]), self.refine(F.avg_pool2d(painting, 2), code)
+        # Where there are bristles, they alone answer for the fine style: the rest would grow a grid for it.
+        held = Tensor.detach if self.bristled else Tensor.clone
+        smooth, halved = held(self.smoothed(made[few])), self.smoothed(F.avg_pool2d(painting, 2))
+        edges, bristles = self.fine_strokes(luma(smooth), code[few])
+        refined, restored = (F.interpolate(x, scale_factor=2, mode="bicubic") for x in (smooth, halved))
+        return made, refined + held(edges) + bristles, restored + self.fine_strokes(luma(halved), code)[0]
 
 
 class NetworkStage(StyleStage):

@@ -2,7 +2,7 @@
 model: {}
 
 data:
-  side: 64
+  side: 96
   portraits: 150
   critic_width: 64
 
@@ -20,7 +20,7 @@ stages:
     learning_rate: 0.0005
     betas: [0.5, 0.99]
     ema_decay: 0.995
-    losses: {repaint: 1, adversarial: 0.6, manner: 0.1, layout: 5, likeness: 12, void: 2, wash: 0}
+    losses: {repaint: 1, adversarial: 0.6, layout: 5, likeness: 12, void: 2}
   cycle:
     steps: 1000
     batch_size: 4
@@ -28,4 +28,4 @@ stages:
     betas: [0.5, 0.99]
     warmup: 0.1
     ema_decay: 0.995
-    losses: {repaint: 1, adversarial: 1.5, manner: 0.1, layout: 5, likeness: 12, void: 2, wash: 5, cycle: 1, perceptual: 0.5}
+    losses: {repaint: 1, adversarial: 1.5, layout: 5, likeness: 12, void: 2, cycle: 1, perceptual: 0.5}

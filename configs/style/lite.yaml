@@ -23,7 +23,7 @@ data:
 
 stages:
   networks:
-    steps: 3000
+    steps: 2400
     batch_size: 3
     learning_rate: 0.0012
     ema_decay: 0.99

@@ -81,7 +81,9 @@ class StylePainter(Colourist[StyleOptions]):
         small = at_working_size(photo, self.model.config.working_size / options.stroke_size)
         with quick(self.model.device):
             detail = code.new_full((1, 1), options.detail)
-            made = to_uint8(self.model.paint(self._tensor(small), code, detail, chance)[0])
+            painted = self.model.paint(self._tensor(small), code, detail, chance)
+            enlarging = small.size * ENLARGED_BEYOND**2 < photo.size
+            made = to_uint8((self.model.smoothed(painted) if enlarging else painted)[0])
             if options.keep_colours or options.keep_brightness:
                 made = _with_the_photos(made, small, options.keep_colours, options.keep_brightness)
             while self.model.refiner and made.size * ENLARGED_BEYOND**2 < photo.size:
@@ -118,7 +120,7 @@ class StylePainter(Colourist[StyleOptions]):
 
     def _doubled(self, rgb: np.ndarray, code: Tensor, chance: torch.Generator) -> np.ndarray:
         light = self._tensor(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)[..., None])
-        fine = to_array(self.model.fine_strokes(light, code, chance)[0, 0])
+        fine = to_array(torch.add(*self.model.fine_strokes(light, code, chance))[0, 0])
         large = cv2.resize(rgb, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC)
         return cv2.addWeighted(
             large, 1, cv2.merge([cv2.convertScaleAbs(fine.clip(-0.5), None, 255, 128)] * 3), 1, -128
