@@ -1,4 +1,4 @@
-"""Gatys's style loss against the painting, and likeness (SSIM) to the photo, on the test splits.
+"""Style loss against the painting, and likeness to the photo, on the test splits.
 
 python benchmarks/style_quality.py MODEL [MODEL ...] --photos FOLDER --paintings FOLDER
 """
@@ -6,46 +6,60 @@ python benchmarks/style_quality.py MODEL [MODEL ...] --photos FOLDER --paintings
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping
 
+import cv2
 import numpy as np
 import torch
 from metrics import Paint, held_out, print_table, seen, ssim
 from torch import Tensor
 
 import danqing
+from danqing.lineart import resize
 from danqing.loading import pretrained_vgg
-from danqing.tensors import to_tensor
+from danqing.style.losses import FINE_LAYERS, STYLE_LAYERS, gram, style_distance
+from danqing.tensors import quick, to_tensor
 
 SIDE = 512
-# The layers and the normalisation of Johnson et al. (2016).
-VGG, LAYERS = "timm/vgg16.tv_in1k", ("relu1_2", "relu2_2", "relu3_3", "relu4_3")
+
+
+def glance(rgb: np.ndarray) -> np.ndarray:
+    return resize(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), (128, 128))[..., None]
 
 
 def rows(
     painters: Mapping[str, Paint], photos: list[np.ndarray], paintings: list[np.ndarray]
 ) -> Iterator[dict[str, str]]:
-    """The first is for the photos as they are. Every photo and every painting is in at least one pair."""
-    vgg = pretrained_vgg(VGG, LAYERS[-1], torch.device("cpu"))
+    """The first is for the photos as they are. The nth photo is painted after the nth painting."""
+    vgg = pretrained_vgg("timm/vgg16.tv_in1k", STYLE_LAYERS[-1], cpu := torch.device("cpu"))
 
-    def grams(rgb: np.ndarray) -> list[Tensor]:
-        layers = [features[0].flatten(1) for features in vgg(to_tensor(rgb)[None], *LAYERS)]
-        return [features @ features.T / features.numel() for features in layers]
+    def grams(rgb: np.ndarray, layers: tuple[str, ...]) -> list[Tensor]:
+        with quick(cpu):
+            return [gram(features) for features in vgg(to_tensor(rgb)[None], *layers)]
 
-    count = max(len(photos), len(paintings))
-    photos, paintings = ([side[i % len(side)] for i in range(count)] for side in (photos, paintings))
-    targets = [grams(painting) for painting in paintings]
+    targets = [grams(painting, STYLE_LAYERS) for painting in paintings]
+    doubled = [cv2.resize(photo, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC) for photo in photos]
 
-    def row(name: str, made: list[np.ndarray]) -> dict[str, str]:
-        losses = [
-            sum(float((gram - aim).square().sum()) for gram, aim in zip(grams(rgb), target, strict=True))
-            for rgb, target in zip(made, targets, strict=True)
+    def loss(made: list[np.ndarray], layers: tuple[str, ...]) -> str:
+        errors = [
+            style_distance(grams(rgb, layers), aim) ** 2 for rgb, aim in zip(made, targets, strict=False)
         ]
-        likeness = np.mean([*map(ssim, made, photos)])
-        return {"Model": name, "Style loss": f"{np.mean(losses):.3f}", "Likeness": f"{likeness:.3f}"}
+        return f"{torch.cat(errors).log().mean().exp():.3f}"
 
-    yield row("the photos, unpainted", photos)
-    for name, painter in painters.items():
-        pairs = zip(photos, paintings, strict=True)
-        yield row(name, [seen(painter(photo, reference=painting)) for photo, painting in pairs])
+    def row(name: str, made: list[np.ndarray], large: list[np.ndarray]) -> dict[str, str]:
+        likeness = [ssim(glance(rgb), glance(photo)) for rgb, photo in zip(made, photos, strict=False)]
+        return {
+            "Model": name,
+            "Style loss": loss(made, STYLE_LAYERS),
+            "Likeness": f"{np.mean(likeness):.3f}",
+            "Fine style loss, doubled": loss(large, FINE_LAYERS),
+        }
+
+    yield row("the photos, unpainted", photos, doubled)
+    for name, paint in painters.items():
+        small, large = (
+            [seen(paint(photo, reference=painting)) for photo, painting in zip(some, paintings, strict=False)]
+            for some in (photos, doubled)
+        )
+        yield row(name, small, large)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,6 @@ class Tool:
 
     @property
     def folder(self) -> Path:
-        """Of its released model. A tool that has none yet works only with a model that the user trains."""
         return Path(__file__).parent / "weights" / self.name
 
     @property
@@ -97,8 +96,4 @@ def weights(tool: str) -> Path:
     """The folder of a tool's released model, for `from_pretrained`."""
     if tool not in TOOLS:
         raise InputError(f"{tool} is not a tool; choose from {', '.join(TOOLS)}")
-    if not TOOLS[tool].folder.is_dir():
-        raise InputError(
-            f"{tool} has no released weights; train some with train/{tool}.py, and name their folder"
-        )
     return TOOLS[tool].folder

@@ -48,8 +48,10 @@ def combed(pixels: Tensor, grain: Tensor) -> Tensor:
 
 def with_eddies(flow: Tensor, chance: torch.Generator | None) -> Tensor:
     """Where the picture has no edges to follow."""
-    knots = noise_like(flow.new_empty(len(flow), 1, *(side // EDDY + 2 for side in flow.shape[2:])), 1, chance)
-    eddies = slant(F.interpolate(knots, flow.shape[2:], mode="bicubic"))
+    height, width = flow.shape[2:]
+    knots = noise_like(flow.new_empty(len(flow), 1, height // EDDY + 3, width // EDDY + 3), 1, chance)
+    hills = F.interpolate(knots, scale_factor=EDDY, mode="bicubic")
+    eddies = slant(hills[..., EDDY : EDDY + height, EDDY : EDDY + width])
     return flow + EDDY_PULL * eddies / (eddies.square().sum(1, True) + 1e-16).sqrt()
 
 

@@ -99,7 +99,9 @@ def survey(photo: Tensor, scene: Tensor) -> Survey:
     worth = solid * scenery.lerp(0.8 + 0.4 * interest, ramp(subject, 0.35, 0.65) * focused.clamp(max=1))
     worth = worth.maximum((0.25 * water + 0.1 * sky) * (0.3 + ramp(broad(line, 3), 0.05, 0.5)))
     care = ramp(broad(face, 6), 0.1, 0.5).maximum(0.35 * broad(subject, 4))
-    strokes = strokes_of(photo, value, gain, solid, wash) * (1 - care) ** care.new_tensor([1, 2, 4])[:, None, None]
+    strokes = (
+        strokes_of(photo, value, gain, solid, wash) * (1 - care) ** care.new_tensor([1, 2, 4])[:, None, None]
+    )
     return Survey(line, wash, strokes, worth, care)
 
 
@@ -127,6 +129,10 @@ def ink_plan(seen: Survey, wet: Tensor, void: float) -> Tensor:
     # The blackest ink is an accent that every painting has.
     ink = (ink - 0.04).relu()
     ink = ink * (0.92 / quantiles(gaussian(ink, 1), 0.993)[0].clamp(min=0.6))
+    # A wide dark slab would suffocate the picture, so mist is let into its paler parts.
+    heavy, local = broad(ink, 36), broad(ink, 9)
+    mist = ramp(heavy, 0.2, 0.5) * ramp(local - heavy, 0.07, -0.1) * (1 - seen.care)
+    ink, painted = ink * (1 - 0.75 * mist), painted * (1 - 0.7 * mist)
     contours, texture, dots = (seen.strokes * (gaussian(painted, 1.5) * 2).clamp(max=1)).split(1, 1)
     drawn = (0.9 - 0.6 * wet) * contours + (0.65 - 0.6 * wet) * texture + 0.6 * dots
     ink = 1 - (1 - ink.clamp(max=0.97)) ** 0.92 * (-drawn).exp()

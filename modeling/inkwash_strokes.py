@@ -101,8 +101,17 @@ def _of_one(photo: Tensor, value: Tensor, gain: Tensor, solid: Tensor, wash: Ten
     return torch.cat(
         [
             _drawn(CONTOUR, edge * (1 + hollow), 6 * edge - 1.3, near_flow, gaussian(edge, 0.8), luck),
-            _drawn(TEXTURE, hollow, (1.6 * wash + 0.2) * solid * (1 - leafy), wide_flow + 0.5 * near_flow, solid, luck),
-            _drawn(DOT, hollow, leafy * solid * (0.4 + 1.5 * wash), level + 0.3 * near_flow, 1 + 2 * wash, luck),
+            _drawn(
+                TEXTURE,
+                hollow,
+                (1.6 * wash + 0.2) * solid * (1 - leafy),
+                wide_flow + 0.5 * near_flow,
+                solid,
+                luck,
+            ),
+            _drawn(
+                DOT, hollow, leafy * solid * (0.4 + 1.5 * wash), level + 0.3 * near_flow, 1 + 2 * wash, luck
+            ),
         ],
         1,
     )

@@ -7,12 +7,12 @@ from transformers.utils import ModelOutput
 
 from .blocks import UnnormalisedModel, luma, resized, to_working_size
 from .configuration_style import StyleConfig
-from .style_colour import PALETTE_SIZE, TO_RGB, TO_YUV, matched, mixed, palette_of
 from .flow import combed, grain_of
+from .style_colour import PALETTE_SIZE, TO_RGB, TO_YUV, matched, mixed, palette_of
 from .style_networks import Refiner, StyleEncoder, StyleSubnet, code_sizes
 from .style_strokes import SCALES, STROKE, draft_of, strokes_of
 
-DETAIL = 0.5
+DETAIL, MARGIN = 0.5, 16
 STROKE_GAIN = 4  # In a code, so that one learning rate suits all its parts.
 ENLARGED_BEYOND = 1.4  # A result that is smaller than its photo by more than this is doubled again.
 
@@ -37,7 +37,9 @@ class StyleModel(UnnormalisedModel):
         super().__init__(config)
         self.sizes = [PALETTE_SIZE, SCALES * config.strokes * STROKE, *code_sizes(config)]
         self.encoder, self.subnet = StyleEncoder(config), StyleSubnet(config)
-        self.refiner = Refiner(config.refiner_width, bristled=config.strokes > 0) if config.use_refiner else None
+        self.refiner = (
+            Refiner(config.refiner_width, bristled=config.strokes > 0) if config.use_refiner else None
+        )
         self.presets = nn.Parameter(torch.zeros(len(config.presets), sum(self.sizes)))
         self.post_init()
 
@@ -63,11 +65,16 @@ class StyleModel(UnnormalisedModel):
         with torch.autocast(photo.device.type, enabled=False):
             switches = self.config.use_luminance_block, self.config.use_colour_block
             yuv = matched(mixed(TO_YUV, photo), palette, *switches)
-            strokes = strokes.view(len(code), SCALES, self.config.strokes, STROKE) / STROKE_GAIN
-            draft = draft_of(yuv.float(), strokes.float(), chance).to(yuv) if self.config.strokes else None
+            # The networks' zero padding leaves a rim, which is painted outside the picture and cut off.
+            yuv, draft = F.pad(yuv, [MARGIN] * 4, "reflect"), None
+            if self.config.strokes:
+                # Matching can throw the few darks of a pale picture far past black.
+                yuv = torch.cat([yuv[:, :1].clamp(0, 1), yuv[:, 1:].clamp(-0.5, 0.5)], 1)
+                strokes = strokes.view(len(code), SCALES, -1, STROKE) / STROKE_GAIN
+                draft = draft_of(yuv.float(), strokes.float(), chance).to(yuv)
         yuv = self.subnet(yuv, draft, iter(codes), detail, chance)
         with torch.autocast(photo.device.type, enabled=False):
-            return mixed(TO_RGB, yuv)
+            return mixed(TO_RGB, yuv[..., MARGIN:-MARGIN, MARGIN:-MARGIN])
 
     def smoothed(self, pixels: Tensor) -> Tensor:
         """Readies a painting for `refine`. A draft's small strokes would show their pixels."""

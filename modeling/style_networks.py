@@ -14,6 +14,7 @@ from .style_colour import mixed
 
 NOISES = 4
 SUMMARY = 192
+DETAIL_REACH = 0.7  # how far the ends of `detail` go towards the bare draft and towards the photo
 BRISTLE_DEPTH = 0.03  # the most, as a deviation of Y
 STEP = 0.02  # Scales the heads. Begun any louder, training silences them and never recovers.
 
@@ -116,12 +117,15 @@ class StyleSubnet(nn.Module):
         pixels = self.head(features).float().unflatten(1, (3, 4))
         return (0.25 * pixels + 0.5 * pixels.mean(2, True)).flatten(1, 2)
 
-    def _mixture(self, draft: Tensor, lost: Tensor, broad: Tensor, features: Tensor) -> Tensor:
+    def _mixture(
+        self, draft: Tensor, lost: Tensor, broad: Tensor, features: Tensor, detail: Tensor
+    ) -> Tensor:
         """The draft, with as much of what it `lost` of the photo's lines, tones and colours as is wanted."""
-        gates = doubled(0.25 * self.gates(features).float() + 0.4)
-        lines, tones, colours, bolder = gates.split(1, 1)
-        light = lines * (lost[:, :1] - broad) + tones * broad
-        light = light + (bolder - 0.4) * (draft[:, :1] - _broad(draft[:, :1]))
+        gates = 0.25 * self.gates(features).float()
+        lean = DETAIL_REACH * (2 * detail[..., None, None] - 1)
+        kept = (gates[:, :3] + 0.4).clamp(-0.2, 1.3).lerp((lean > 0).float(), lean.abs())
+        lines, tones, colours, bolder = doubled(torch.cat([kept, gates[:, 3:]], 1)).split(1, 1)
+        light = lines * (lost[:, :1] - broad) + tones * broad + bolder * (draft[:, :1] - _broad(draft[:, :1]))
         return draft + torch.cat([light, colours * lost[:, 1:]], 1)
 
     def forward(
@@ -149,7 +153,7 @@ class StyleSubnet(nn.Module):
             for _ in range(count):
                 features = next(blocks)(features, next(codes), detail, chance)
         if draft is not None:
-            yuv = self._mixture(draft, lost, broad, features)
+            yuv = self._mixture(draft, lost, broad, features, detail.float())
         return yuv + STEP * F.pixel_shuffle(self._blocks(features), 2)
 
 

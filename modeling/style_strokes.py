@@ -56,6 +56,8 @@ def _tables() -> tuple[Tensor, Tensor, Tensor, Tensor]:
 
 def strokes_of(yuv: Tensor, count: int) -> Tensor:
     """`(B, SCALES, count, STROKE)`, from places that follow from the painting's size alone."""
+    if not count:
+        return yuv[:, :0]
     chance, found = torch.Generator().manual_seed(0), []
     for scale in _scales(yuv):
         rows, columns = (torch.randint(side - 7, (count,), generator=chance) for side in scale.shape[2:])
@@ -100,11 +102,11 @@ def _chosen(cells: Tensor, strokes: Tensor, chance: torch.Generator | None) -> T
     return chosen
 
 
-def _laid(yuv: Tensor, strokes: Tensor, offset: int, chance: torch.Generator | None) -> Tensor:
-    """One picture made again from strokes. `offset` keeps the scales' grids from lining up."""
+def _laid(yuv: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Tensor:
+    """One picture made again from strokes, but for a margin of one cell."""
     fade, means, shift, _ = (table.to(yuv) for table in _tables())
     strokes = _with_turned(strokes)
-    cells = _cells(F.pad(yuv.detach(), [4 + offset, 4 + -offset % 4] * 2, "reflect"))
+    cells = _cells(yuv.detach())
     tones = F.conv2d(cells, means.view(3, CELL, 2, 2))[0].permute(1, 2, 0)
     # Each stroke's quarters lie side by side, so that they are read without a copy.
     bare, tinted = (
@@ -114,9 +116,9 @@ def _laid(yuv: Tensor, strokes: Tensor, offset: int, chance: torch.Generator | N
     laid = torch.addmm(F.embedding(chosen.flatten(), bare), tones.flatten(0, 1), tinted)
     laid = laid.view(*chosen.shape, 4, CELL)
     summed = laid[1:, 1:, 0] + laid[1:, :-1, 1] + laid[:-1, 1:, 2] + laid[:-1, :-1, 3]
-    made = _pixels(summed.permute(2, 0, 1)[None])[..., offset:, offset:][..., : yuv.shape[2], : yuv.shape[3]]
+    made, inner = _pixels(summed.permute(2, 0, 1)[None]), yuv[..., 4:-4, 4:-4]
     # The choice has no gradient. Passing one straight through lets tuning reach the coarser strokes.
-    return made + (yuv - yuv.detach()) if yuv.requires_grad else made
+    return made + (inner - inner.detach()) if yuv.requires_grad else made
 
 
 def draft_of(yuv: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Tensor:
@@ -128,8 +130,10 @@ def draft_of(yuv: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Te
             change = (1 - PHOTO_KEPT[level - 1]) * (made - scales[level - 1])
             made = photo + F.interpolate(change, scale_factor=2, mode="bicubic")
         contrast = strokes[:, level, :, :64].detach().std(2).quantile(0.4, 1).view(-1, 1, 1, 1)
-        combed = STREAKS[level] * contrast * streaks(flow, photo.shape[2:], 1.0, chance)
-        made = made + F.pad(combed, [0, 0, 0, 0, 0, 2])
-        pairs = zip(made.split(1), strokes[:, level], strict=True)
-        made = torch.cat([_laid(one, its_strokes, 2 * (level == 1), chance) for one, its_strokes in pairs])
+        shift = 2 * (level == 1)  # so that the scales' grids do not line up
+        # Streaks go on after the margin, since mirrored ones would draw the boldest strokes to the border.
+        made = F.pad(made, [4 + shift] * 4, "reflect")
+        combed = STREAKS[level] * contrast * streaks(flow, made.shape[2:], 1.0, chance)
+        pairs = zip((made + F.pad(combed, [0, 0, 0, 0, 0, 2])).split(1), strokes[:, level], strict=True)
+        made = F.pad(torch.cat([_laid(one, its_strokes, chance) for one, its_strokes in pairs]), [-shift] * 4)
     return made

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageOps
 import danqing
 from danqing.gongbi.presets import PRESETS
 from danqing.inkwash.options import MANNERS
+from danqing.style.presets import PRESETS as STYLES
 from danqing.train.baimiao.company import bird
 from danqing.train.baimiao.plants import SPECIES, plant
 from danqing.train.baimiao.scene import render
@@ -72,6 +73,13 @@ def inkwash() -> None:
     grid(cells, 3, 520, ["photo", *MANNERS]).save(PICTURES / "inkwash.jpg", quality=88)
 
 
+def style() -> None:
+    painter, whole = danqing.load("style"), Image.open(ROOT / "space/examples/style/pavilion.jpg")
+    photo = whole.crop((100, 0, 527, 427))
+    cells = [photo, *(painter(photo, preset=name).image for name in STYLES)]
+    grid(cells, 5, 400, ["photo", *STYLES]).save(PICTURES / "style.jpg", quality=82)
+
+
 def papercut() -> None:
     painter, photos = danqing.load("papercut"), ROOT / "space/examples/papercut"
     pair = [Image.open(photos / "astronaut.jpg"), painter(photos / "astronaut.jpg", width_mm=220).image]
@@ -103,4 +111,5 @@ if __name__ == "__main__":
     gongbi()
     anime()
     inkwash()
+    style()
     papercut()

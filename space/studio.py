@@ -15,9 +15,8 @@ def build() -> gr.Blocks:
     with gr.Blocks(title="丹青 danqing", analytics_enabled=False, delete_cache=(HOUR, 6 * HOUR)) as studio:
         gr.Markdown("# 丹青 danqing")
         for tool in TOOLS.values():
-            if tool.folder.is_dir():
-                with gr.Tab(tool.title):
-                    build_tab(tool)
+            with gr.Tab(tool.title):
+                build_tab(tool)
     return studio.queue(max_size=32)
 
 

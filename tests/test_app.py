@@ -13,6 +13,7 @@ from test_papercut import EXAMPLES
 
 import danqing
 from danqing.space.studio import launch
+from danqing.style.preset_files import TunedPreset, networks_mark, save_preset
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 expect.set_options(timeout=60_000)
@@ -123,6 +124,23 @@ def test_a_photo_is_painted_in_ink_and_sealed(page, inkwash):
     assert np.array_equal(Image.open(download(page).path()), inkwash(source, preset="wet", seal="丹青").image)
     seal.fill("😀")
     expect(page.get_by_text("the seal's font has no")).to_be_visible()
+
+
+def test_a_photo_is_styled_by_a_preset_and_by_a_tuned_file(page, tmp_path):
+    source, style = EXAMPLES.parent / "style" / "rocket.jpg", danqing.load("style")
+    page.get_by_role("tab", name="Style").click()
+    page.get_by_label("Preset", exact=True).locator("visible=true").click()
+    page.get_by_role("option", name="Hokusai").click()
+    page.locator("#style-input input[type=file]").set_input_files(source)
+    assert np.array_equal(Image.open(download(page).path()), style(source, preset="great-wave").image)
+
+    code = style.model.presets[1].detach().numpy()
+    tuned = TunedPreset(code, np.zeros((32, 32, 3), np.uint8), networks_mark(style.model))
+    save_preset(file := tmp_path / "我的.safetensors", tuned)
+    shown = (picture := page.locator("#style-result img")).get_attribute("src")
+    page.locator("input[accept*=safetensors]").first.set_input_files(file)
+    expect(picture).not_to_have_attribute("src", shown)
+    assert np.array_equal(Image.open(download(page).path()), style(source, preset="harvest").image)
 
 
 def test_it_listens_on_loopback(address):

@@ -1,6 +1,9 @@
-"""The style painter's controls and the presets that users tune, on a model with random weights."""
+"""The style painter with its shipped weights, and the presets that users tune."""
 
+import json
 from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -12,11 +15,12 @@ from safetensors.numpy import save_file
 from transformers import AutoModel
 
 import danqing
-from danqing import InputError, StyleConfig, StyleModel
+from danqing import InputError, StyleModel
 from danqing.cli import main
 from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.style.preset_files import load_preset, save_preset
+from danqing.style.presets import PRESETS
 from danqing.tensors import to_tensor
 
 PAVILION, COFFEE = (EXAMPLES / "style" / f"{name}.jpg" for name in ("pavilion", "coffee"))
@@ -35,31 +39,92 @@ def likeness(a, b, side=64):
     return np.corrcoef(*(resize(ycc(x)[..., 0], (side, side)).ravel() for x in (a, b)))[0, 1]
 
 
+def fine(rgb, sigma=2):
+    light = ycc(rgb)[..., 0]
+    return light - blurred(light, sigma)
+
+
+@pytest.fixture(scope="module")
+def style():
+    return danqing.load("style")
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    torch.manual_seed(0)
-    model = StyleModel(StyleConfig(vgg="random", presets=["dark", "pale"], working_size=256))
-    with torch.no_grad():
-        paintings = to_tensor(np.array(Image.open(COFFEE))[:256, :256]), 0.7 + 0.3 * torch.rand(3, 256, 256)
-        model.presets.copy_(model.code_of(torch.stack(paintings)))
+    """The shipped model with a random loss network, so that tuning downloads nothing."""
+    model = StyleModel.from_pretrained(danqing.weights("style"), vgg="random")
     model.save_pretrained(folder := tmp_path_factory.mktemp("style"))
     return folder
 
 
 @pytest.fixture(scope="module")
-def style(folder):
-    return danqing.load(folder)
+def sky(style):
+    return pixels(style(Image.new("RGB", (512, 384), (90, 150, 230)), preset="starry-night"))
 
 
-def test_no_untrained_model_stands_in_for_released_weights():
-    with pytest.raises(InputError, match="no released weights"):
-        danqing.load("style")
+def test_every_preset_is_titled_unlike_the_rest_and_keeps_the_layout(style):
+    assert list(style.model.config.presets) == list(PRESETS) and len(PRESETS) >= 12
+    results = [pixels(style(PHOTO, preset=name)) for name in PRESETS]
+    assert min(np.abs(a - b).mean() for a, b in combinations(results, 2)) > 12
+    assert min(likeness(result, PHOTO) for result in results) > 0.85
+
+
+def test_a_flat_sky_gets_swirls(sky):
+    down, across = np.gradient(blurred(fine(sky, 4), 1))
+    slant = blurred(across**2 - down**2, 7) + 2j * blurred(across * down, 7)
+    assert fine(sky, 4).std() > 10
+    # Strokes lie side by side in each place, and run every way over the whole.
+    assert np.abs(slant).mean() > 0.4 * blurred(across**2 + down**2, 7).mean()
+    assert np.histogram(np.angle(slant), 4, (-np.pi, np.pi))[0].min() > 0.08 * slant.size
+
+
+def test_a_flat_area_has_no_grid(style):
+    marks = fine(pixels(style(Image.new("RGB", (448, 448), "grey"), preset="renoir")), 4)
+    phases = marks.reshape(56, 8, 56, 8).mean((0, 2))
+    assert phases.std() < 0.15 * marks.std()
+
+
+@pytest.mark.parametrize("preset", ["starry-night", "signac", "engraving"])
+def test_the_border_is_painted_like_the_rest(style, preset):
+    light = blurred(ycc(pixels(style(Image.new("RGB", (448, 448), "grey"), preset=preset)))[..., 0], 1.5)
+    for rim in (light[:6], light[-6:], light[:, :6], light[:, -6:]):
+        assert abs(rim.mean() - light.mean()) < light.std() and rim.std() < 1.6 * light.std()
+
+
+@pytest.mark.parametrize("preset", ["starry-night", "signac", "fuchun"])
+def test_lettering_stays_readable(style, preset):
+    sign = cv2.putText(np.full((300, 600, 3), 220, np.uint8), "Hangzhou 1350", (150, 160), 0, 1, (30,) * 3, 2)
+    painted, written = (ycc(rgb)[125:175, 140:400, 0] for rgb in (pixels(style(sign, preset=preset)), sign))
+    letters, between = painted[written < 60], painted[written > 200]
+    assert (letters < np.percentile(between, 10)).mean() > 0.85
 
 
 def test_a_reference_gives_its_colours_and_wins_over_the_preset(style):
-    result = pixels(style(PHOTO, reference=COFFEE, preset="pale"))
+    result = pixels(style(PHOTO, reference=COFFEE, preset="fuchun"))
     assert np.abs(result.mean((0, 1)) - np.mean(Image.open(COFFEE), (0, 1))).max() < 20
     assert np.array_equal(result, pixels(style(PHOTO, reference=COFFEE)))
+
+
+def test_a_reference_gives_its_strokes(style):
+    wobble = blurred(np.random.default_rng(0).normal(0, 60, (448, 448)).astype(np.float32), 12)
+    upright = np.uint8(128 + 60 * np.sin(np.arange(448) + wobble))
+    for reference, axis in ((upright, 1), (upright.T, 0)):
+        light = ycc(pixels(style(PHOTO, reference=reference)))[..., 0]
+        assert np.diff(light, axis=axis).std() > 1.5 * np.diff(light, axis=1 - axis).std()
+
+
+def test_detail_keeps_more_of_the_photo(style):
+    bold, close = (likeness(pixels(style(PHOTO, detail=detail)), PHOTO, 200) for detail in (0, 1))
+    assert close > bold + 0.02
+
+
+def test_stroke_size_and_seed_change_the_strokes(style):
+    def width(size):
+        made = pixels(style(Image.new("RGB", (900, 900), "grey"), stroke_size=size))
+        return fine(blurred(made, 3), 12).std() / fine(made, 12).std()
+
+    assert width(2) > 1.2 * width(1) > 1.44 * width(0.5)
+    assert np.abs(pixels(style(PHOTO, seed=1)) - pixels(style(PHOTO))).mean() > 5
 
 
 def test_strength_runs_from_the_photo_to_the_painting(style):
@@ -77,9 +142,9 @@ def test_the_photos_colours_or_brightness_can_be_kept(style):
 
 
 def test_two_styles_blend(style):
-    first, half, second = (pixels(style(PHOTO, second_preset="pale", blend=x)) for x in (0, 0.5, 1))
+    first, half, second = (pixels(style(PHOTO, second_preset="watercolour", blend=x)) for x in (0, 0.5, 1))
     assert np.array_equal(first, pixels(style(PHOTO)))
-    assert np.abs(second - pixels(style(PHOTO, preset="pale"))).mean() < 1
+    assert np.abs(second - pixels(style(PHOTO, preset="watercolour"))).mean() < 1
     assert first.mean() + 10 < half.mean() < second.mean() - 10
 
 
@@ -170,3 +235,16 @@ def test_a_bad_preset_is_named(style, folder, tuned, tmp_path, damage):
         preset.write_bytes(tuned.read_bytes()[:5000])
     with pytest.raises(InputError, match=r"(bad|model)\.safetensors: not a preset|'monet' is not"):
         style(PHOTO, preset=preset)
+
+
+def test_a_version_1_model_folder_opens_whole(tmp_path):
+    shapes = json.loads((Path(__file__).parent / "style-v1.json").read_text())
+    (tmp_path / "config.json").write_text(json.dumps(shapes["config"]))
+    rng = np.random.default_rng(0)
+    stored = {
+        name: rng.normal(0, 0.05, shape).astype(np.float32) for name, shape in shapes["weights"].items()
+    }
+    save_file(stored, tmp_path / "model.safetensors", {"format": "pt"})
+    painter = danqing.load(tmp_path)
+    assert all(np.array_equal(painter.model.state_dict()[name], stored[name]) for name in stored)
+    assert likeness(pixels(painter(cv2.resize(PHOTO, (1280, 854)), reference=COFFEE)), PHOTO) > 0.9

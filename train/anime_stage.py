@@ -17,6 +17,7 @@ from danqing.tensors import to_batch
 from danqing.train.anime_views import Views
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
+from danqing.train.labels.roles import with_whites
 from danqing.train.stage import Attempt, Batch, Stage
 
 CRITIC_SIDE = 160
@@ -74,7 +75,13 @@ class AnimeStage(Stage):
     def __getitem__(self, index: int) -> dict[str, Any]:
         row, part, *numbers = self.views.samples[index]
         target, reference = (self.views.view(row, part, number) for number in numbers)
-        return {**target, "reference": reference["colour"], "reference_roles": reference["roles"]}
+        roles, reference_roles = (with_whites(view["roles"], view["colour"]) for view in (target, reference))
+        return {
+            **target,
+            "roles": roles,
+            "reference": reference["colour"],
+            "reference_roles": reference_roles,
+        }
 
     def patches(self, batch: Batch) -> list[Tensor]:
         config = self.model.config

@@ -55,11 +55,23 @@ class Generators(nn.Module):
         return made, self.restorer(painted, self.encode(source[photos]), None)
 
 
-def _views(pixels: Tensor, side: int) -> Tensor:
-    """Each sheet at arm's length, where strokes must make forms; then the first and the last from close by."""
-    whole = resized(pixels, (side, side))
-    start = (pixels.shape[2] - side) // 2
-    return torch.cat([whole, pixels[[0, -1], :, start : start + side, start : start + side]])
+def _views(sheets: tuple[Tensor, ...], side: int) -> list[Tensor]:
+    """Each sheet at arm's length, where strokes must make forms; then the first and the last from close by.
+
+    All are shifted and mirrored by one chance, or the brush would learn a grid that suits the VGG's own.
+    """
+    top, left, bottom, right = torch.randint(side // 8, (4,)).tolist()
+    down, across = torch.randint(sheets[0].shape[2] - side + 1, (2,)).tolist()
+    mirror = [3] if torch.rand(()) < 0.5 else []
+    return [
+        torch.cat(
+            [
+                resized(pixels[..., top : -1 - bottom, left : -1 - right], (side, side)),
+                pixels[[0, -1], :, down : down + side, across : across + side],
+            ]
+        ).flip(mirror)
+        for pixels in sheets
+    ]
 
 
 class RepaintStage(Stage):
@@ -108,7 +120,7 @@ class RepaintStage(Stage):
         losses, ours, theirs = dict[str, Tensor](), list[Tensor](), list[Tensor]()
         fake, real = made, painting
         if planned:
-            fake, real = (_views(pixels, source.shape[2]) for pixels in (made, painting))
+            fake, real = _views((made, painting), source.shape[2])
             ours, theirs = self.vgg(fake, *BRUSH_LAYERS), self.vgg(real, *BRUSH_LAYERS)
             if half:
                 rows = [*range(half), len(made)]

@@ -46,11 +46,13 @@ class Plan:
 class Learner:
     """A network with its optimiser and learning-rate schedule."""
 
-    def __init__(self, accelerator: Accelerator, network: nn.Module, schedule: Schedule) -> None:
+    def __init__(
+        self, accelerator: Accelerator, network: nn.Module, schedule: Schedule, pace: float = 1
+    ) -> None:
         network.train().requires_grad_(True)
         optimiser: Optimizer = AdamW(
             network.parameters(),
-            schedule.learning_rate,
+            pace * schedule.learning_rate,
             schedule.betas,
             weight_decay=schedule.weight_decay,
             fused=True,
@@ -81,7 +83,11 @@ def train(model: PreTrainedModel, stage: Stage, plan: Plan, run: Run) -> None:
     stage.begin()
     torch.backends.cudnn.benchmark = True
     learner = Learner(accelerator, stage.network, plan.schedule)
-    critic = None if stage.critic is None else Learner(accelerator, stage.critic, plan.schedule)
+    critic = (
+        None
+        if stage.critic is None
+        else Learner(accelerator, stage.critic, plan.schedule, plan.schedule.critic_pace)
+    )
     average = EMAModel(stage.network.parameters(), decay=plan.schedule.ema_decay, foreach=True)
     accelerator.register_for_checkpointing(average)
     progress = run.stages.setdefault(plan.name, Progress())

@@ -18,6 +18,7 @@ class Schedule(Settings):
     steps: PositiveInt
     batch_size: PositiveInt  # on each process
     learning_rate: PositiveFloat
+    critic_pace: PositiveFloat = 1.0  # the critic's learning rate, as a multiple of that
     betas: tuple[float, float] = (0.9, 0.99)
     weight_decay: NonNegativeFloat = 0.0
     scheduler: str = "cosine"  # a name that diffusers' get_scheduler knows

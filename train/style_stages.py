@@ -28,6 +28,7 @@ class StyleSettings(Settings):
     side: PositiveInt = Field(multiple_of=16)
     first_share: float = Field(ge=0, le=1)  # of paintings come from the first data set; the rest from all
     varied: float = Field(ge=0, le=1)  # the share that is recoloured and turned, to stand for other painters
+    unfaded: bool = False  # Stretch the presets' paintings to full contrast, since scans are often dull.
     presets: dict[str, str]  # each name, with words from its painting's title
 
 
@@ -38,6 +39,15 @@ def _varied(rng: Generator, rgb: np.ndarray) -> np.ndarray:
     hues = grey + (np.eye(3)[order] - grey) * rng.uniform(0.5, 1.7) + rng.normal(0, 0.04, (3, 3))
     turned = np.ascontiguousarray(np.rot90(rgb, int(rng.integers(4))))
     return cv2.transform(cv2.LUT(turned, (255 * ramp.clip(0, 1)).astype(np.uint8)), hues)
+
+
+def _unfaded(rgb: np.ndarray) -> np.ndarray:
+    darkest, palest = np.percentile(rgb, [0.5, 97])
+    return (
+        np.interp(rgb, [darkest, palest, 256], [0.4 * darkest, 0.25 * palest + 185, 255])
+        .round()
+        .astype(np.uint8)
+    )
 
 
 class StyleStage(Stage):
@@ -118,9 +128,10 @@ class PresetStage(StyleStage):
 
     def begin(self) -> None:
         size = self.model.config.working_size
-        paintings = [to_tensor(decoded(self.paintings, row, size))[None] for row in self.rows.values()]
+        scans = [decoded(self.paintings, row, size) for row in self.rows.values()]
+        paintings = map(_unfaded, scans) if self.settings.unfaded else scans
         self.network = self.tuning = Tuning(
-            self.marker, [pixels.to(self.model.device) for pixels in paintings]
+            self.marker, [to_tensor(rgb)[None].to(self.model.device) for rgb in paintings]
         )
         self.model.config.presets, self.model.presets = list(self.rows), self.tuning.codes
 

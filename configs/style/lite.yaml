@@ -5,20 +5,22 @@ data:
   side: 160
   first_share: 0.55
   varied: 0.7
+  unfaded: true
   presets:
     starry-night: The Starry Night
-    cypresses: Wheat Field with Cypresses
+    harvest: Harvest in Provence
     great-wave: The Great Wave
     water-lilies: Water Lilies (1906)
     scream: The Scream
-    kiss: The Kiss
     signac: La Calanque
     blue-horses: The Large Blue Horses
-    cubist: Glass and Checkerboard
-    engraving: The Destruction of Sodom
+    renoir: Fruits of the Midi
+    watercolour: Arth from the Lake of Zug
+    engraving: Rob Roy in the Crypt
     thousand-li: A Thousand Li
     fuchun: Dwelling in the Fuchun
-    ink-grapes: 墨葡萄图
+    shitao-ink: 山麓听泉图 (D005509) [section 2
+    shitao-colour: 游张公洞图 (D001481) [section 1
     peach-blossom: 恽寿平 桃花
 
 stages:
@@ -30,8 +32,8 @@ stages:
     weight_decay: 0.02
     losses: {style: 1, flats: 0.3, content: 0.02, structure: 0.3, blemish: 1, refined: 0.5, sharp: 5}
   presets:
-    steps: 600
-    batch_size: 28
-    learning_rate: 0.004
-    ema_decay: 0.95
-    losses: {style: 1, flats: 0.6, content: 0.15, structure: 0.45, blemish: 3}
+    steps: 400
+    batch_size: 8
+    learning_rate: 0.008
+    ema_decay: 0.9
+    losses: {style: 1, flats: 0.3, content: 0.02, structure: 0.2, blemish: 1}

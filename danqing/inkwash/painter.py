@@ -13,7 +13,7 @@ from danqing.artwork import Artwork, Layer
 from danqing.grounds import texture
 from danqing.inkwash.options import WETNESS, InkwashOptions
 from danqing.inkwash.seal import stamped
-from danqing.inkwash.soaking import bled, enlarged
+from danqing.inkwash.soaking import bled, calmed, enlarged
 from danqing.inkwash.tints import tint
 from danqing.lineart import resize
 from danqing.masks import blurred
@@ -25,7 +25,7 @@ from danqing.painter import Colourist
 from danqing.pictures import Picture
 from danqing.tensors import quick, to_array
 
-GROUNDS = {"paper": (253, 250, 241), "silk": (232, 214, 176), "plain": (255, 255, 255)}
+GROUNDS = {"paper": (244, 237, 222), "silk": (232, 214, 176), "plain": (255, 255, 255)}
 FIBRE = 1.6  # deepens the texture, since so much of the ground shows
 INK = (16, 16, 19)
 
@@ -40,6 +40,7 @@ class Photo:
 @dataclass(frozen=True, eq=False)
 class Brushwork:
     ink: np.ndarray  # density, at the brush's size
+    wetness: np.ndarray  # at the same size
     painted: np.ndarray  # 0 in the void, at working size
 
 
@@ -62,7 +63,11 @@ class InkwashPainter(Colourist[InkwashOptions]):
         levels = np.linspace(0, 1, 256)
         # Under a tint the washes are thinner, so that the colour shows; the blacks stay.
         depth = levels if options.tint == "none" else levels * (0.55 + 0.45 * levels**2)
-        layers.append(Layer("ink", _looked_up(enlarged(work.ink, shape, seed), np.array(INK), 255 * depth)))
+        layers.append(
+            Layer(
+                "ink", _looked_up(enlarged(work.ink, work.wetness, shape, seed), np.array(INK), 255 * depth)
+            )
+        )
         if options.seal:
             layers.append(Layer("seal", stamped(options.seal, options.carving, work.ink, shape, seed)))
         return self.finished(layers, picture, options.strength, options.reference)
@@ -89,12 +94,12 @@ class InkwashPainter(Colourist[InkwashOptions]):
             made = self.model.paint(source, style, torch.Generator().manual_seed(seed))
         ink = to_array(1 - made[0].mean(0)).clip(0, 1)
         if photo.seen is None:
-            return Brushwork(ink, np.ones(photo.rgb.shape[:2], np.float32))
+            return Brushwork(ink, np.zeros_like(ink), np.ones(photo.rgb.shape[:2], np.float32))
         # A stroke may run a little past the plan, but no speck may stand alone in the void.
         allowed = blurred(to_array(F.max_pool2d(1 - source[0, :1], 5, 1, 2)[0]), 1)
-        ink = ink * resize(((allowed - 0.01) * 25).clip(0, 1), ink.shape)
+        ink = calmed(ink, to_array(source[0, 0])) * resize(((allowed - 0.01) * 25).clip(0, 1), ink.shape)
         wetness = resize(to_array((0.15 + 0.95 * wet**2) * (1 - source[:, 1:] ** 2))[0, 0], ink.shape)
-        return Brushwork(bled(ink, wetness, seed), to_array(1 - bareness(photo.seen, void))[0, 0])
+        return Brushwork(bled(ink, wetness, seed), wetness, to_array(1 - bareness(photo.seen, void))[0, 0])
 
 
 def _looked_up(levels: np.ndarray, colours: np.ndarray, alphas: np.ndarray) -> np.ndarray:

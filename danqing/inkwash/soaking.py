@@ -2,12 +2,21 @@
 
 import cv2
 import numpy as np
+import torch
 
 from danqing.grounds import grain
 from danqing.lineart import resize
 from danqing.masks import blurred
+from danqing.modeling.blocks import gaussian
+from danqing.modeling.flow import grain_of, streaks
 
 CRISP_FROM = 1.3  # the enlargement at which the brush's own edges begin to look soft
+
+
+def calmed(ink: np.ndarray, plan: np.ndarray) -> np.ndarray:
+    """Where the plan is an even wash, the brush has nothing to follow and scribbles. Water takes that out."""
+    even = np.exp(-blurred(np.abs(plan - blurred(plan, 2.5)), 3) / 0.022)
+    return ink + 0.85 * resize(even, ink.shape) * (blurred(ink, 2) - ink)
 
 
 def bled(ink: np.ndarray, wetness: np.ndarray, seed: int) -> np.ndarray:
@@ -21,7 +30,15 @@ def bled(ink: np.ndarray, wetness: np.ndarray, seed: int) -> np.ndarray:
     return np.maximum(melted, fringe)
 
 
-def enlarged(ink: np.ndarray, shape: tuple[int, ...], seed: int) -> np.ndarray:
+def _hairs(ink: np.ndarray, zoom: float, seed: int) -> np.ndarray:
+    """飞白: the tracks of single hairs along each stroke."""
+    grain = grain_of(torch.from_numpy(blurred(ink, 1))[None, None])
+    shape, chance = [round(min(zoom, 3) * side) for side in ink.shape], torch.Generator().manual_seed(seed)
+    tracks = streaks(gaussian(grain, 1), shape, 0.8, chance)[0, 0].numpy()
+    return tracks * resize(grain[0].square().sum(0).sqrt().numpy(), shape)
+
+
+def enlarged(ink: np.ndarray, wetness: np.ndarray, shape: tuple[int, ...], seed: int) -> np.ndarray:
     """Density in [0, 1] to uint8 at full size."""
     small, zoom = (255 * ink).round().astype(np.uint8), (shape[0] * shape[1] / ink.size) ** 0.5
     if zoom <= 1:
@@ -34,8 +51,9 @@ def enlarged(ink: np.ndarray, shape: tuple[int, ...], seed: int) -> np.ndarray:
     pale, dark = (resize(blurred(extreme(small, near), 0.5), shape) for extreme in (cv2.erode, cv2.dilate))
     swing, middle = (dark - pale) / 2, (dark + pale) / 2
     fibres, bite = grain("paper", shape, seed), min(1, (zoom - 1) / 4)
-    lean = (soft - middle) * (1 + bite * np.minimum(swing / 12, 4)) + fibres * (1.3 * bite) * (
-        swing + 0.04 * middle
-    )
-    swing += 0.04 * middle
+    hairs = _hairs(ink, zoom, seed)
+    fibres = 0.8 * fibres + resize(hairs * resize(1.5 * (1 - wetness).clip(0, 1), hairs.shape), shape)
+    tooth = 0.09 * middle  # A flat wash shows the paper too.
+    lean = (soft - middle) * (1 + bite * np.minimum(swing / 12, 3)) + fibres * (1.1 * bite) * (swing + tooth)
+    swing += tooth
     return cv2.convertScaleAbs(np.maximum(middle + lean.clip(-swing, swing), 0))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+import yaml
 from tqdm import tqdm
 
 from danqing.crops import crop
@@ -21,8 +22,7 @@ from danqing.style.presets import SUFFIX
 from danqing.style.tuning import Tuning
 from danqing.tensors import quick, to_array, to_tensor
 
-SIDE, LEARNING_RATE = 224, 0.004
-WEIGHTS = {"style": 1, "flats": 0.6, "content": 0.15, "structure": 0.45, "blemish": 3}
+SIDE = 192
 
 
 def tune(
@@ -57,6 +57,8 @@ def tune(
 
 def _practise(tuning: Tuning, photos: list[np.ndarray], seconds: float) -> None:
     optimiser, rng, device = torch.optim.Adam([tuning.codes]), np.random.default_rng(0), tuning.codes.device
+    # As the shipped presets were tuned.
+    recipe = yaml.safe_load((files("danqing.configs") / "style/lite.yaml").read_bytes())["stages"]["presets"]
     torch.manual_seed(0)
     started, done = time.monotonic(), 0.0
     with tqdm(
@@ -68,9 +70,9 @@ def _practise(tuning: Tuning, photos: list[np.ndarray], seconds: float) -> None:
             photo = to_tensor(view[..., rng.permutation(3) if rng.random() < 0.4 else [0, 1, 2]])
             with quick(device):
                 _, losses = tuning(photo[None].to(device), torch.zeros(1, dtype=torch.long, device=device))
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - done)
+            optimiser.param_groups[0]["lr"] = recipe["learning_rate"] * (1 - done)
             optimiser.zero_grad()
-            torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum().backward()
+            torch.stack([recipe["losses"][name] * loss for name, loss in losses.items()]).sum().backward()
             optimiser.step()
             done = min(1, (time.monotonic() - started) / seconds)
             bar.update(done - bar.n)
