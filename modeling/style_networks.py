@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from .blocks import doubled, gaussian, halving, instance_norm, noise_like
+from .blocks import broad, doubled, gaussian, halving, instance_norm, noise_like, ramp
 from .configuration_style import StyleConfig
 from .flow import grain_of, streaks
 from .style_colour import mixed
@@ -34,8 +34,14 @@ def _centred(yuv: Tensor) -> Tensor:
     return torch.cat([4 * yuv[:, :1] - 2, 8 * yuv[:, 1:]], 1).contiguous(memory_format=torch.channels_last)
 
 
-def _broad(light: Tensor) -> Tensor:
+def _tones(light: Tensor) -> Tensor:
     return doubled(gaussian(F.avg_pool2d(light, 2), 0.8))
+
+
+def _telling(light: Tensor) -> Tensor:
+    """At half the size: what is small and sharp amid calm, as eyes and lettering are and foliage is not."""
+    sharp = gaussian(F.avg_pool2d((light - _tones(light)).abs(), 2), 1.2)
+    return ramp(sharp - 1.2 * broad(sharp, 9), 0.002, 0.03)
 
 
 class StyleEncoder(nn.Module):
@@ -118,14 +124,20 @@ class StyleSubnet(nn.Module):
         return (0.25 * pixels + 0.5 * pixels.mean(2, True)).flatten(1, 2)
 
     def _mixture(
-        self, draft: Tensor, lost: Tensor, broad: Tensor, features: Tensor, detail: Tensor
+        self, draft: Tensor, lost: Tensor, lost_tones: Tensor, features: Tensor, detail: Tensor
     ) -> Tensor:
         """The draft, with as much of what it `lost` of the photo's lines, tones and colours as is wanted."""
         gates = 0.25 * self.gates(features).float()
         lean = DETAIL_REACH * (2 * detail[..., None, None] - 1)
         kept = (gates[:, :3] + 0.4).clamp(-0.2, 1.3).lerp((lean > 0).float(), lean.abs())
+        spared = detail[..., None, None] * _telling(draft[:, :1] + lost[:, :1])
+        kept = torch.cat([kept[:, :2].lerp(kept.new_ones(()), spared), kept[:, 2:]], 1)
         lines, tones, colours, bolder = doubled(torch.cat([kept, gates[:, 3:]], 1)).split(1, 1)
-        light = lines * (lost[:, :1] - broad) + tones * broad + bolder * (draft[:, :1] - _broad(draft[:, :1]))
+        light = (
+            lines * (lost[:, :1] - lost_tones)
+            + tones * lost_tones
+            + bolder * (draft[:, :1] - _tones(draft[:, :1]))
+        )
         return draft + torch.cat([light, colours * lost[:, 1:]], 1)
 
     def forward(
@@ -140,8 +152,8 @@ class StyleSubnet(nn.Module):
         stem = torch.cat([self.luminance_block(light), self.colour_block(chroma)], 1)
         if draft is not None:
             lost = yuv - draft
-            broad = _broad(lost[:, :1])
-            seen = torch.cat([12 * lost, 12 * broad], 1).contiguous(memory_format=torch.channels_last)
+            lost_tones = _tones(lost[:, :1])
+            seen = torch.cat([12 * lost, 12 * lost_tones], 1).contiguous(memory_format=torch.channels_last)
             stem = stem + self.draft_block(seen)
         levels = [stem.contiguous(memory_format=torch.channels_last)]
         for down in self.downs:
@@ -153,7 +165,7 @@ class StyleSubnet(nn.Module):
             for _ in range(count):
                 features = next(blocks)(features, next(codes), detail, chance)
         if draft is not None:
-            yuv = self._mixture(draft, lost, broad, features, detail.float())
+            yuv = self._mixture(draft, lost, lost_tones, features, detail.float())
         return yuv + STEP * F.pixel_shuffle(self._blocks(features), 2)
 
 

@@ -41,6 +41,14 @@ def test_tones_run_from_black_to_the_palest_wash(inkwash):
     assert shares[0] > 0.3 and shares.min() > 0.001 and shares[-1] < 0.05
 
 
+def test_a_dark_thicket_is_no_solid_slab(inkwash):
+    leaves = cv2.GaussianBlur(np.random.default_rng(0).normal(45, 70, (240, 640, 1)), (0, 0), 2)
+    photo = np.array(Image.open(PAVILION))
+    photo[-240:] = (leaves[..., None] * (0.7, 1, 0.6)).clip(0, 255)
+    tones = cv2.GaussianBlur(ink(inkwash(photo)), (0, 0), 10)[-220:]
+    assert np.percentile(tones, 95) - np.percentile(tones, 5) > 0.2 and tones.mean() < 0.6
+
+
 def test_void_sets_how_much_is_left_bare(inkwash):
     little, usual, much = ((ink(inkwash(PAVILION, void=void)) < 0.03).mean() for void in (0, 0.5, 1))
     assert little + 0.02 < usual < much - 0.05 < 0.92

@@ -90,6 +90,11 @@ def test_styles_paper_recipe_learns_one_painting_and_keeps_it_as_the_preset(trai
     assert np.array_equal(painter(PHOTO).image, painter(PHOTO, preset="peony").image)
 
 
+def test_a_loss_without_a_weight_is_named(train, tmp_path):
+    with pytest.raises(SystemExit, match=r"stages\.networks\.losses has no weight for blemish, content"):
+        train("style", tmp_path, settings=["stages.networks.losses={style: 1}"])
+
+
 def test_presets_are_found_by_title(train, tmp_path):
     painter = train("style", tmp_path, settings=["data.presets={second: peo, missing: Monet, first: lotus}"])
     assert list(painter.model.config.presets) == ["second", "first"]

@@ -17,7 +17,6 @@ from danqing.tensors import to_batch
 from danqing.train.anime_views import Views
 from danqing.train.cache import cached_patches
 from danqing.train.command import Materials
-from danqing.train.labels.roles import with_whites
 from danqing.train.stage import Attempt, Batch, Stage
 
 CRITIC_SIDE = 160
@@ -57,6 +56,18 @@ def _role_loss(logits: Tensor, bits: Tensor) -> Tensor:
     return (misses * (1 + 4 * small)).mean()
 
 
+def _eye_loss(logits: Tensor, bits: Tensor, colours: Tensor, clear: Tensor) -> Tensor:
+    """Iris against white: too few pixels to count in the roles' loss. Lashes are under the lines."""
+    iris, white = bits == 1 << Role.IRIS, bits == 1 << Role.WHITE
+    either = bits == 1 << Role.IRIS | 1 << Role.WHITE
+    pale = (colours.amin(1) > 0.68 * colours.amax(1)) & (colours.amax(1) > 0.53)
+    odds = logits[:, Role.IRIS] - logits[:, Role.WHITE]
+    sides = ((iris | either & ~pale) * clear[:, 0], -odds), ((white | either & pale) * clear[:, 0], odds)
+    return torch.stack(
+        [(where * F.softplus(wrong)).sum() / (where.sum() + 20) for where, wrong in sides]
+    ).mean()
+
+
 def _hue_turns(count: int, device: torch.device) -> Tensor:
     """Half the samples have their channels shuffled, so that colours must be copied and not remembered."""
     orders = [torch.randperm(3) if torch.rand(()) < 0.5 else torch.arange(3) for _ in range(count)]
@@ -75,13 +86,7 @@ class AnimeStage(Stage):
     def __getitem__(self, index: int) -> dict[str, Any]:
         row, part, *numbers = self.views.samples[index]
         target, reference = (self.views.view(row, part, number) for number in numbers)
-        roles, reference_roles = (with_whites(view["roles"], view["colour"]) for view in (target, reference))
-        return {
-            **target,
-            "roles": roles,
-            "reference": reference["colour"],
-            "reference_roles": reference_roles,
-        }
+        return {**target, "reference": reference["colour"], "reference_roles": reference["roles"]}
 
     def patches(self, batch: Batch) -> list[Tensor]:
         config = self.model.config
@@ -118,6 +123,7 @@ class AnimeStage(Stage):
             losses["match"] = (made.matches * torch.cdist(patches, look.patch_colours.float())).sum(2).mean()
             pairs = (reading.roles, "roles"), (made.roles, "roles"), (look.reading.roles, "reference_roles")
             losses["roles"] = torch.stack([_role_loss(logits, batch[name]) for logits, name in pairs]).mean()
+            losses["eyes"] = _eye_loss(made.roles, batch["roles"], wanted, weight)
         lines = resized(sketch, wanted.shape[2:])
         real, fake = (
             resized(picture * lines, [CRITIC_SIDE] * 2) * 2 - 1 for picture in (wanted, made.colours)

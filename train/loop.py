@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader
 from tqdm import tqdm
 from transformers import PreTrainedModel
 
+from danqing.errors import InputError
 from danqing.train.recipe import Schedule
 from danqing.train.run import Progress, Run
 from danqing.train.stage import Attempt, Batch, Stage
@@ -142,6 +143,10 @@ def _step(
     losses = dict(attempt.losses)
     if critic:
         losses["adversarial"] = stage.verdict_loss(critic.bare.requires_grad_(False)(*attempt.fake), True)
+    if unweighed := losses.keys() - plan.schedule.losses.keys():
+        raise InputError(
+            f"the recipe's stages.{plan.name}.losses has no weight for {', '.join(sorted(unweighed))}"
+        )
     total = torch.stack([plan.schedule.losses[name] * loss for name, loss in losses.items()]).sum()
     learner.learn(total, share_done)
     if critic:

@@ -15,4 +15,4 @@ stages:
     learning_rate: 0.002
     weight_decay: 0.05
     ema_decay: 0.99
-    losses: {l1: 4, l2: 8, grey_guide: 0.3, colour_guide: 0.3, match: 2, roles: 0.7, adversarial: 0.02}
+    losses: {l1: 4, l2: 8, grey_guide: 0.3, colour_guide: 0.3, match: 2, roles: 0.7, eyes: 0.3, adversarial: 0.02}

@@ -43,10 +43,3 @@ def possible_roles(rgb: np.ndarray) -> np.ndarray:
     for feature in map(FIGURE.labels.index, ("eye", "mouth")):  # Small ones are outvoted by the face.
         bits[(resize(coarse[..., feature], bits.shape) > 0.15) & (bits & 1 << Role.SKIN > 0)] |= BITS[feature]
     return bits
-
-
-def with_whites(bits: np.ndarray, rgb: np.ndarray) -> np.ndarray:
-    """The pale parts of an eye are no iris. The dark parts stay undecided, since they may be lashes."""
-    small = resize(rgb, bits.shape)
-    pale = (small.min(2) > 0.68 * small.max(2)) & (small.max(2) > 135)
-    return np.where(pale & (bits & 1 << Role.WHITE > 0), bits & ~(1 << Role.IRIS), bits)
