@@ -26,7 +26,7 @@ from danqing.pictures import Picture
 from danqing.tensors import quick, to_array
 
 GROUNDS = {"paper": (244, 237, 222), "silk": (232, 214, 176), "plain": (255, 255, 255)}
-FIBRE = 1.6  # deepens the texture, since so much of the ground shows
+FIBRE = 2.8  # deepens the texture, since so much of the ground shows
 INK = (16, 16, 19)
 
 
