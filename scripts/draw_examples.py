@@ -77,7 +77,7 @@ def style() -> None:
     painter, whole = danqing.load("style"), Image.open(ROOT / "space/examples/style/pavilion.jpg")
     photo = whole.crop((100, 0, 527, 427))
     cells = [photo, *(painter(photo, preset=name).image for name in STYLES)]
-    grid(cells, 5, 400, ["photo", *STYLES]).save(PICTURES / "style.jpg", quality=82)
+    grid(cells, 4, 380, ["photo", *STYLES]).save(PICTURES / "style.jpg", quality=82)
 
 
 def papercut() -> None:

@@ -22,7 +22,7 @@ from danqing.style.presets import SUFFIX
 from danqing.style.tuning import Tuning
 from danqing.tensors import quick, to_array, to_tensor
 
-SIDE = 192
+SIDE, RIM = 224, 16
 
 
 def tune(
@@ -50,7 +50,7 @@ def tune(
         for path in (painting, *(photos or sorted(examples.iterdir())))
     )
     marker = Marker(model, pretrained_vgg(config.vgg, config.content_layer, model.device, config.vgg_depth))
-    tuning = Tuning(marker, [to_tensor(look)[None].to(model.device)])
+    tuning = Tuning(marker, [to_tensor(look)[None].to(model.device)], RIM)
     _practise(tuning, practice, 60 * minutes)
     save_preset(output, TunedPreset(to_array(tuning.codes.detach()[0]), look, networks_mark(model)))
 
