@@ -52,7 +52,8 @@ class StyleModel(UnnormalisedModel):
 
     def blend(self, first: Tensor, second: Tensor, share: float) -> Tensor:
         """`share` of the second code. Strokes are drawn from each, since a mean of two is a smudge."""
-        from_second = torch.arange(self.config.strokes) < share * self.config.strokes
+        # Spread evenly, so that every place can choose from both.
+        from_second = torch.arange(self.config.strokes) * 0.618034 % 1 < share
         shares = first.new_full(first.shape[1:], share)
         shares.split(self.sizes)[1].copy_(from_second.repeat(SCALES).repeat_interleave(STROKE))
         return first.lerp(second, shares)
