@@ -29,7 +29,7 @@ def own_file(field: FieldInfo) -> gr.File | None:
     if not (choices and choices.suffix):
         return None
     return gr.File(
-        label=f"{field.title}: your own, from danqing tune", file_types=[choices.suffix], height=90
+        label=f"{field.title}: your own, from danqing tune", file_types=[choices.suffix], height=140
     )
 
 
