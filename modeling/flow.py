@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from .blocks import gaussian, noise_like, resized
 
-DIRECTIONS, TILE = 8, 192
+DIRECTIONS, TILE, STREAK_LENGTH = 8, 192, 5.0
 EDDY = 36  # pixels from one turn to the next
 EDDY_PULL = 4e-5  # the squared slope of the faintest edge that strokes still follow
 
@@ -21,6 +21,10 @@ def slant(maps: Tensor) -> Tensor:
     return torch.stack([across * across - down * down, 2 * across * down], 1).sum(2)
 
 
+def size_of(flow: Tensor) -> Tensor:
+    return flow.square().sum(1, True).sqrt()
+
+
 def flow_of(light: Tensor) -> Tensor:
     return gaussian(slant(gaussian(light, 1)), 3)
 
@@ -28,7 +32,7 @@ def flow_of(light: Tensor) -> Tensor:
 def grain_of(light: Tensor) -> Tensor:
     """The flow of the finest marks, at a quarter of the size. It is 1 long where they all agree."""
     slopes = slant(light)
-    pooled = gaussian(F.avg_pool2d(torch.cat([slopes, slopes.square().sum(1, True).sqrt()], 1), 4), 0.6)
+    pooled = gaussian(F.avg_pool2d(torch.cat([slopes, size_of(slopes)], 1), 4), 0.6)
     return pooled[:, :2] / (pooled[:, 2:] + 1e-6)
 
 
@@ -56,13 +60,13 @@ def with_eddies(flow: Tensor, chance: torch.Generator | None) -> Tensor:
 
 
 @cache
-def _tiles(width: float, length: float) -> Tensor:
+def _tiles(width: float) -> Tensor:
     """Noise combed in each direction. Filtered as a spectrum, so that it repeats without a seam."""
     with torch.inference_mode(False):
         frequency = 2 * math.pi * torch.fft.fftfreq(TILE)
         angles = (torch.arange(DIRECTIONS) * math.pi / DIRECTIONS).view(-1, 1, 1)
         across = width * (frequency * angles.cos() + frequency[:, None] * angles.sin())
-        along = length * (frequency[:, None] * angles.cos() - frequency * angles.sin())
+        along = STREAK_LENGTH * (frequency[:, None] * angles.cos() - frequency * angles.sin())
         noise = torch.randn(TILE, TILE, generator=torch.Generator().manual_seed(0))
         tiles = torch.fft.ifft2(torch.fft.fft2(noise) * across**2 * (-(across**2 + along**2) / 2).exp()).real
         return tiles / tiles.std()
@@ -77,4 +81,4 @@ def streaks(flow: Tensor, shape: Sequence[int], width: float, chance: torch.Gene
         for side, start in zip(shape, starts, strict=True)
     )
     places = F.interpolate(turn * TILE**2, tuple(shape)).int() + (rows[:, None] * TILE + columns)
-    return _tiles(width, 5.0).to(flow).flatten().index_select(0, places.flatten()).view_as(places)
+    return _tiles(width).to(flow).flatten().index_select(0, places.flatten()).view_as(places)

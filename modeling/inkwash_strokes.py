@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from .blocks import broad, gaussian, noise_like, ramp
-from .flow import slant
+from .flow import size_of, slant
 
 STEPS = 10  # each way from where a stroke is begun
 DABS = 60  # along a stroke, as it is inked
@@ -40,7 +40,8 @@ def _traced(starts: Tensor, flow: Tensor, lengths: Tensor, agility: float) -> Te
         angle = torch.atan2(y, x) / 2
         return torch.stack([-angle.sin(), angle.cos()], -1)
 
-    heading, path = torch.stack([along(starts), -along(starts)]), [starts.expand(2, -1, -1).contiguous()]
+    first = along(starts)
+    heading, path = torch.stack([first, -first]), [starts.expand(2, -1, -1).contiguous()]
     for _ in range(STEPS):
         turn = along(path[-1])
         heading = F.normalize(heading + agility * turn * (turn * heading).sum(-1, True).sign(), dim=-1)
@@ -87,11 +88,11 @@ def _drawn(kind: Kind, places: Tensor, odds: Tensor, flow: Tensor, load: Tensor,
 
 def _of_one(photo: Tensor, value: Tensor, gain: Tensor, solid: Tensor, wash: Tensor) -> Tensor:
     slopes = slant(gaussian(torch.cat([0.6 * gain * gaussian(photo, 0.8), 0.8 * solid], 1), 1))
-    slopes = torch.cat([slopes, slopes.square().sum(1, True).sqrt()], 1)
+    slopes = torch.cat([slopes, size_of(slopes)], 1)
     near, wide = gaussian(slopes, 2.2), broad(slopes, 6)
     (near_flow, near_size), (wide_flow, wide_size) = near.split(2, 1), wide.split(2, 1)
     near_flow, wide_flow = near_flow / (near_size + 1e-5), wide_flow / (wide_size + 1e-5)
-    clear, orderly = (flow.square().sum(1, True).sqrt() for flow in (near_flow, wide_flow))
+    clear, orderly = size_of(near_flow), size_of(wide_flow)
     fine = gaussian(value, 0.8)
     hollow = (gaussian(value, 3) - fine) * gain
     edge = (12 * slopes[:, 2:].sqrt() * clear * (0.4 + orderly)).tanh() * ramp(hollow, -0.25, 0.15)

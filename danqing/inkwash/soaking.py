@@ -8,7 +8,7 @@ from danqing.grounds import grain
 from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.modeling.blocks import gaussian
-from danqing.modeling.flow import grain_of, streaks
+from danqing.modeling.flow import grain_of, size_of, streaks
 
 CRISP_FROM = 1.3  # the enlargement at which the brush's own edges begin to look soft
 
@@ -32,10 +32,10 @@ def bled(ink: np.ndarray, wetness: np.ndarray, seed: int) -> np.ndarray:
 
 def _hairs(ink: np.ndarray, zoom: float, seed: int) -> np.ndarray:
     """飞白: the tracks of single hairs along each stroke."""
-    grain = grain_of(torch.from_numpy(blurred(ink, 1))[None, None])
+    flow = grain_of(torch.from_numpy(blurred(ink, 1))[None, None])
     shape, chance = [round(min(zoom, 3) * side) for side in ink.shape], torch.Generator().manual_seed(seed)
-    tracks = streaks(gaussian(grain, 1), shape, 0.8, chance)[0, 0].numpy()
-    return tracks * resize(grain[0].square().sum(0).sqrt().numpy(), shape)
+    tracks = streaks(gaussian(flow, 1), shape, 0.8, chance)[0, 0].numpy()
+    return tracks * resize(size_of(flow)[0, 0].numpy(), shape)
 
 
 def enlarged(ink: np.ndarray, wetness: np.ndarray, shape: tuple[int, ...], seed: int) -> np.ndarray:
