@@ -26,6 +26,8 @@ from danqing.train.manga.page import draw_page
 from danqing.train.recipe import Settings
 
 View = Mapping[str, np.ndarray]
+# The number of a drawn character's nearest view. Painting works larger than training, so eyes get that big.
+CLOSE_UP = 2
 
 
 class ViewSettings(Settings):
@@ -34,6 +36,7 @@ class ViewSettings(Settings):
     references: PositiveInt  # likewise
     pair_parts: PositiveInt  # parts taken from a picture with the artist's lines; others give one
     drawn: NonNegativeInt  # characters from the drawing program
+    close_ups: NonNegativeInt = 0  # of those characters, how many also have a sketch of the face alone
 
 
 class Views:
@@ -53,6 +56,7 @@ class Views:
             for reference in range(settings.references)
         ]
         self.samples += [(-1, character, 0, 1) for character in range(settings.drawn)]
+        self.samples += [(-1, character, CLOSE_UP, 1) for character in range(settings.close_ups)]
         self.probe = (
             hashlib.sha256(FIGURE.file(".safetensors").read_bytes()).hexdigest() if with_roles else None
         )
@@ -66,15 +70,17 @@ class Views:
 
         def make() -> dict[str, np.ndarray]:
             shared, own = np.random.default_rng(subject), np.random.default_rng([*subject, number + 1])
-            colour, sketch, roles = self._drawn(shared, own) if row < 0 else self._reposed(shared, own, row)
+            colour, sketch, roles = (
+                self._drawn(shared, own, number == CLOSE_UP) if row < 0 else self._reposed(shared, own, row)
+            )
             sketch = cv2.cvtColor(lineart.firmed(_roughened(own, sketch)), cv2.COLOR_GRAY2RGB)
             return {"colour": colour, "sketch": sketch, "roles": roles[::2, ::2].astype(np.int16)}
 
         key = (self.pictures.fingerprint, self.probe, self.settings.side, subject, number)
         return cached(self.materials.cache / "anime", key, make, compress=False)
 
-    def _drawn(self, shared: Generator, own: Generator) -> tuple[np.ndarray, ...]:
-        page = draw_page(own, random_character(shared), self.settings.side, varied=True)
+    def _drawn(self, shared: Generator, own: Generator, close: bool) -> tuple[np.ndarray, ...]:
+        page = draw_page(own, random_character(shared), self.settings.side, varied=True, close=close)
         inked = page.colour * (1 - (1 - page.lines[..., None] / 255) * own.uniform(0.5, 1))
         return inked.astype(np.uint8), page.lines, 1 << page.roles.astype(np.int16)
 

@@ -7,6 +7,7 @@ data:
   references: 2
   pair_parts: 3
   drawn: 1400
+  close_ups: 800
 
 stages:
   generator:

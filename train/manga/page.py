@@ -80,17 +80,19 @@ def _any_pen(rng: Generator) -> Pen:
     )
 
 
-def draw_page(rng: Generator, who: Character, side: int, varied: bool = False) -> Page:
-    """From a close-up to the whole figure, alone and in clean ink.
+def draw_page(rng: Generator, who: Character, side: int, varied: bool = False, close: bool = False) -> Page:
+    """From a bust to the whole figure, alone and in clean ink. A `close` page is filled by the face.
 
     A `varied` page may also have a companion, scenery, tone, open outlines or rough pencil.
     """
     large, room = side * FINER, TALL_HATS.get(who.hat, 0)
     friend = who.habits("friend")
-    cast = [who, random_character(friend)] if varied and friend.random() < 0.2 else [who]
+    cast = [who, random_character(friend)] if varied and not close and friend.random() < 0.2 else [who]
     nearest, whole = 3.3 * len(cast) + room, 3.6 + room + 9.4 * who.build
     head = large / np.exp(rng.uniform(np.log(nearest), np.log(max(nearest, whole * 1.15))))
     middle = np.array([large * rng.uniform(0.4, 0.6), head * (room + rng.uniform(1.4, 1.9))])
+    if close:
+        head, middle = large / rng.uniform(2.1, 3.4), large * rng.uniform((0.4, 0.36), (0.6, 0.52))
     apart = np.array([rng.choice([-1, 1]) * rng.uniform(1.3, 1.9), rng.normal(0, 0.2)]) * head
     heads = [middle + apart, middle - apart] if len(cast) > 1 else [middle]
     pieces = moved(scenery(rng), large) if varied and rng.random() < 0.35 else []
