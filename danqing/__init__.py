@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         StyleConfig,
         StyleModel,
     )
+    from danqing.moving.video import paint_video
     from danqing.painter import Painter
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "StyleConfig",
     "StyleModel",
     "load",
+    "paint_video",
     "weights",
 ]
 
@@ -53,7 +55,9 @@ def load(source: str | os.PathLike[str], device: str = "cpu") -> "Painter[Any]":
 
 
 def __getattr__(name: str) -> Any:
-    """The model classes come on first use, since torch takes seconds to import."""
+    """These come on first use, since torch takes seconds to import."""
     if name in __all__:
-        return getattr(import_module("danqing.modeling"), name)
+        return getattr(
+            import_module("danqing.moving.video" if name == "paint_video" else "danqing.modeling"), name
+        )
     raise AttributeError(f"module 'danqing' has no attribute {name!r}")

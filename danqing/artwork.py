@@ -1,6 +1,7 @@
 """A result: named layers, the picture that they stack to, and the one writer of files."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from danqing.errors import InputError
-from danqing.files import saved
+from danqing.files import checked_output, saved
 
 FLAT_FORMATS: dict[str, dict[str, Any]] = {
     ".png": {"format": "PNG", "compress_level": 1},
@@ -22,6 +23,7 @@ FLAT_FORMATS: dict[str, dict[str, Any]] = {
 FLAT_FORMATS |= {".jpeg": FLAT_FORMATS[".jpg"], ".tiff": FLAT_FORMATS[".tif"]}
 SUFFIXES = (*FLAT_FORMATS, ".psd")
 CUT_SUFFIXES = (".svg", ".dxf", ".pdf")
+VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".gif")
 LONGEST_SIDE = {".webp": 16383, ".psd": 30000, ".jpg": 65500, ".jpeg": 65500}
 
 
@@ -41,6 +43,23 @@ def packed(rgb: np.ndarray, opaque: np.ndarray) -> np.ndarray:
 
 def unpacked(pixels: np.ndarray) -> np.ndarray:
     return pixels[..., None].view(np.uint8)
+
+
+def stacked(layers: Sequence[Layer]) -> Image.Image:
+    stack = Image.fromarray(layers[0].pixels)
+    for layer in layers[1:]:
+        if layer.multiply:
+            factors = layer.pixels | np.array([0, 0, 0, 255], np.uint8)
+            stack = Image.fromarray(cv2.multiply(np.asarray(stack), factors, scale=1 / 255))
+        else:
+            stack = Image.alpha_composite(stack, Image.fromarray(layer.pixels))
+    return stack.convert("RGB") if stack.getchannel("A").getextrema()[0] == 255 else stack
+
+
+def laid_on_white(image: Image.Image) -> Image.Image:
+    if image.mode != "RGBA":
+        return image
+    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
 class Artwork:
@@ -70,27 +89,16 @@ class Artwork:
     @cached_property
     def image(self) -> Image.Image:
         """The layers stacked: RGB, or RGBA if something is left transparent."""
-        stack = Image.fromarray(self.layers[0].pixels)
-        for layer in self.layers[1:]:
-            if layer.multiply:
-                factors = layer.pixels | np.array([0, 0, 0, 255], np.uint8)
-                stack = Image.fromarray(cv2.multiply(np.asarray(stack), factors, scale=1 / 255))
-            else:
-                stack = Image.alpha_composite(stack, Image.fromarray(layer.pixels))
-        return stack.convert("RGB") if stack.getchannel("A").getextrema()[0] == 255 else stack
+        return stacked(self.layers)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Writes the format that the suffix names, with the input's DPI and none of its other metadata."""
         path = Path(path)
-        suffix = path.suffix.lower()
-        if suffix not in self.suffixes:
-            raise InputError(f"{path}: the name must end in one of {', '.join(self.suffixes)}")
+        suffix = checked_output(path, self.suffixes, self.inputs)
         if suffix in LONGEST_SIDE and max(self.image.size) > LONGEST_SIDE[suffix]:
             raise InputError(
                 f"{path}: this format stops at {LONGEST_SIDE[suffix]} pixels a side; use .png or .tif"
             )
-        if path.exists() and any(source.exists() and path.samefile(source) for source in self.inputs):
-            raise InputError(f"{path}: this is an input, and would be overwritten; choose another name")
         with saved(path) as partial:
             self._write(partial, suffix)
         return path
@@ -102,6 +110,6 @@ class Artwork:
             write_psd(self, path)
             return
         image, settings = self.image, FLAT_FORMATS[suffix]
-        if settings["format"] == "JPEG" and image.mode == "RGBA":
-            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
+        if settings["format"] == "JPEG":
+            image = laid_on_white(image)
         image.save(path, **(settings | {"dpi": self.dpi} if self.dpi else settings))

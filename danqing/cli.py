@@ -3,19 +3,18 @@
 import argparse
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic.fields import FieldInfo
 from tqdm import tqdm
 
 import danqing
-from danqing import hint_files, pictures
-from danqing.errors import InputError, checked
+from danqing import batch, hint_files
+from danqing.artwork import VIDEO_SUFFIXES
+from danqing.errors import InputError
 from danqing.options import Choices, HintWords, hint_words, marker
+from danqing.pictures import Picture, read_picture
 from danqing.tools import TOOLS, Tool
-
-if TYPE_CHECKING:
-    from danqing.painter import Painter
 
 
 def _flag(name: str) -> str:
@@ -60,104 +59,83 @@ def _add_tuning(parser: argparse.ArgumentParser) -> None:
     _add_model(parser, "style")
 
 
+def _add_painting(parser: argparse.ArgumentParser, tool: Tool) -> None:
+    add, suffixes = parser.add_argument, dict.fromkeys(tool.suffixes + VIDEO_SUFFIXES * (not tool.cuts))
+    parser.set_defaults(load_hints=None, save_hints=None)
+    kinds = "Pictures" if tool.cuts else "Pictures, videos"
+    add(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="IN",
+        help=f"{kinds}, folders, or patterns like 'art/**/*.png'.",
+    )
+    add("-o", "--output", required=True, type=Path, metavar="OUT", help="A file for one input, or a folder.")
+    add(
+        "--format",
+        choices=[suffix[1:] for suffix in suffixes],
+        default="png",
+        help="Of files in a folder. Default: png.",
+    )
+    add("--skip-finished", action="store_true", help="Leave the results that are there already.")
+    _add_model(parser, tool.name)
+    for name, field in tool.options.model_fields.items():
+        _add_option(parser, name, field)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="danqing", description="Chinese painting tools.")
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("app", help="Start the app in the browser.")
     _add_tuning(commands.add_parser("tune", help="Tune a style preset on your own painting."))
     for tool in TOOLS.values():
-        formats = [suffix[1:] for suffix in tool.suffixes]
-        command = commands.add_parser(tool.name, help=tool.summary, description=tool.summary)
-        command.set_defaults(load_hints=None, save_hints=None)
-        command.add_argument(
-            "inputs", nargs="+", type=Path, metavar="IN", help="Pictures, or folders of them."
-        )
-        command.add_argument(
-            "-o",
-            "--output",
-            required=True,
-            type=Path,
-            metavar="OUT",
-            help="A file for one picture, or a folder.",
-        )
-        command.add_argument(
-            "--format", choices=formats, default="png", help="Of files in a folder. Default: png."
-        )
-        _add_model(command, tool.name)
-        for name, field in tool.options.model_fields.items():
-            _add_option(command, name, field)
+        _add_painting(commands.add_parser(tool.name, help=tool.summary, description=tool.summary), tool)
     return parser
 
 
-def _pictures_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    found = [
-        file for file in path.iterdir() if file.suffix.lower() in pictures.SUFFIXES and file.name[0] != "."
-    ]
-    if not found:
-        raise InputError(f"{path}: this folder holds no pictures")
-    return sorted(found)
-
-
-def _destinations(tool: Tool, sources: list[Path], output: Path, suffix: str) -> list[Path]:
-    if output.suffix.lower() in tool.suffixes and not output.is_dir():
-        if len(sources) > 1:
-            raise InputError(f"{output}: {len(sources)} pictures need a folder, not one file")
-        return [output]
-    if len(sources) == 1 and output.suffix[1:].isalpha() and not output.is_dir():
-        raise InputError(f"{output}: the name must end in one of {', '.join(tool.suffixes)}")
-    taken: dict[str, Path] = {}  # by folded name, since some file systems ignore case
-    for source in sources:
-        name, number = f"{source.stem}.{suffix}", 1
-        while name.casefold() in taken:
-            number += 1
-            name = f"{source.stem}-{number}.{suffix}"
-        taken[name.casefold()] = output / name
-    return list(taken.values())
-
-
-def _paint(
-    painter: "Painter[Any]", source: Path, options: dict[str, Any], arguments: argparse.Namespace
-) -> danqing.Artwork:
-    picture = pictures.read_picture(source)
-    size = picture.rgb.shape[1::-1]
-    if arguments.load_hints:
-        loaded = hint_files.load_hints(arguments.load_hints, size, hint_words(painter.options))
-        options = options | {"hints": [*loaded, *options["hints"]]}
-    art = painter(picture, **options)
+def _with_hint_files(
+    options: dict[str, Any], tool: Tool, jobs: list[batch.Job], arguments: argparse.Namespace
+) -> dict[str, Any]:
+    words, file = hint_words(tool.options), arguments.load_hints
+    if file:
+        options = options | {"hints": hint_files.StoredHints(file, options["hints"])}
     if arguments.save_hints:
-        hint_files.save_hints(arguments.save_hints, options["hints"], size)
-    return art
+        if len(jobs) > 1:
+            raise InputError(f"{arguments.save_hints}: hints are saved for one picture, not {len(jobs)}")
+        size = read_picture(jobs[0].source).rgb.shape[1::-1]
+        hint_files.save_hints(arguments.save_hints, hint_files.placed(options["hints"], size, words), size)
+    return options
 
 
 def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
-    """Returns how many pictures failed. One bad file does not stop the rest."""
-    given: dict[str, Any] = {name: getattr(arguments, name) for name in tool.options.model_fields}
-    options = dict(checked(tool.options, {k: v for k, v in given.items() if v is not None}, "options"))
-    sources = [file for path in arguments.inputs for file in _pictures_in(path)]
-    destinations = _destinations(tool, sources, arguments.output, arguments.format)
-    originals = {(stat.st_dev, stat.st_ino) for stat in (path.stat() for path in sources if path.exists())}
-    for path in destinations:
-        if path.exists() and (path.stat().st_dev, path.stat().st_ino) in originals:
-            raise InputError(f"{path}: this is an input, and would be overwritten; choose another output")
-    if arguments.save_hints and len(sources) > 1:
-        raise InputError(f"{arguments.save_hints}: hints are saved for one picture, not {len(sources)}")
+    """Returns how many files failed."""
+    options = dict(tool.options.given({name: getattr(arguments, name) for name in tool.options.model_fields}))
+    references = [value.path for value in options.values() if isinstance(value, Picture) and value.path]
+    sources = batch.find(arguments.inputs, videos=not tool.cuts)
+    jobs = batch.plan(tool, sources, arguments.output, f".{arguments.format}", references)
+    options = _with_hint_files(options, tool, jobs, arguments)
+    left = [job for job in jobs if not (arguments.skip_finished and job.destination.exists())]
+    if len(left) < len(jobs):
+        print(f"Skipped {len(jobs) - len(left)} finished of {len(jobs)}.")
+    if not left:
+        return 0
     painter, failures = danqing.load(arguments.model, arguments.device), 0
-    for name, value in (painter.settle(sources, **options) if len(sources) > 1 else {}).items():
+    for name, value in batch.shared_choices(painter, jobs, options).items():
         options[name] = value
-        print(f"Chosen for all {len(sources)} pictures: {_flag(name)} {value}")
-    for source, destination in tqdm(
-        list(zip(sources, destinations, strict=True)), disable=len(sources) == 1 or None
-    ):
-        try:
-            art = _paint(painter, source, options, arguments)
-            art.save(destination)
-            if art.report:
-                tqdm.write(f"{destination}: {art.report}")
-        except InputError as error:
-            tqdm.write(str(error) if str(source) in str(error) else f"{source}: {error}", sys.stderr)
-            failures += 1
+        print(f"Chosen for all {len(jobs)} pictures: {_flag(name)} {value}")
+    brief, layout = (
+        len(left) == 1 and not left[0].moving,
+        "{percentage:3.0f}%|{bar}| {elapsed}<{remaining} {desc}",
+    )
+    with tqdm(total=len(left), bar_format=layout, disable=brief or None) as bar:
+        for news in batch.run(painter, left, options):
+            bar.set_description_str(news.job.source.name, refresh=False)
+            bar.update(news.done - bar.n)
+            if news.report:
+                tqdm.write(f"{news.job.destination}: {news.report}")
+            if news.fault:
+                tqdm.write(news.fault, sys.stderr)
+                failures += 1
     return failures
 
 
@@ -169,11 +147,10 @@ def main(argv: list[str] | None = None) -> int:
         if arguments.command == "tune":
             from danqing.style.tuner import tune
 
-            photos = [file for path in arguments.photos for file in _pictures_in(path)]
             tune(
                 arguments.painting,
                 arguments.output,
-                photos,
+                batch.find(arguments.photos),
                 arguments.minutes,
                 arguments.model,
                 arguments.device,

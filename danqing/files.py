@@ -1,7 +1,7 @@
 """Writing that never leaves half a file under its final name."""
 
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,3 +28,12 @@ def saved(path: Path) -> Iterator[Path]:
             yield partial
     except OSError as error:
         raise InputError(f"{path}: cannot be written ({error.strerror or error})") from None
+
+
+def checked_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path]) -> str:
+    """Its suffix in lower case, once it is known to be one of those and to replace no input."""
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: the name must end in one of {', '.join(suffixes)}")
+    if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+        raise InputError(f"{path}: this is an input, and would be overwritten; choose another name")
+    return path.suffix.lower()

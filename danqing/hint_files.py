@@ -3,8 +3,9 @@
 import json
 import os
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
@@ -83,11 +84,31 @@ def load_hints(path: str | os.PathLike[str], size: Size, words: HintWords | None
             f"{path}: made for a {stored.width} x {stored.height} picture, not {width} x {height}; "
             "hints can follow a picture that is resized, but not one that is cropped or turned"
         )
-    hints = [(_moved(p.x, across, width), _moved(p.y, down, height), p.value) for p in stored.hints]
+    hints = resized_hints([(p.x, p.y, p.value) for p in stored.hints], (stored.width, stored.height), size)
     try:
         return words.check(hints) if words else hints
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+@dataclass(frozen=True)
+class StoredHints:
+    """A file's hints, and more to go on top. They are placed once a picture's size is known."""
+
+    path: str | os.PathLike[str]
+    more: Sequence[Hint] = ()
+
+
+def placed(hints: Any, size: Size, words: HintWords | None) -> Any:
+    """Hints that are given as a file become a list; others are left as they are."""
+    if isinstance(hints, str | os.PathLike):
+        hints = StoredHints(hints)
+    return [*load_hints(hints.path, size, words), *hints.more] if isinstance(hints, StoredHints) else hints
+
+
+def resized_hints(hints: Sequence[Hint], size: Size, new_size: Size) -> list[Hint]:
+    (width, height), (across, down) = new_size, (new / old for new, old in zip(new_size, size, strict=True))
+    return [(_moved(x, across, width), _moved(y, down, height), value) for x, y, value in hints]
 
 
 def _moved(position: float, scale: float, side: int) -> float:

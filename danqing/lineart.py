@@ -25,6 +25,12 @@ def resize(picture: np.ndarray, shape: Sequence[int]) -> np.ndarray:
     )
 
 
+def within(picture: np.ndarray, pixels: float) -> np.ndarray:
+    """Shrunk to about that many pixels, if it has more."""
+    zoom = min(1, (pixels / picture.shape[0] / picture.shape[1]) ** 0.5)
+    return resize(picture, [max(1, round(side * zoom)) for side in picture.shape[:2]])
+
+
 def on_white(picture: Picture) -> np.ndarray:
     """The drawing as RGB on pure white. One that is on pure white already comes back as it is."""
     rgb = picture.rgb

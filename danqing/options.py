@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import Annotated, Any, TypeVar
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -15,6 +16,7 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
+from danqing.errors import checked
 from danqing.pictures import Picture, read_picture
 
 MAX_HINTS = 1000
@@ -25,6 +27,11 @@ Hint = tuple[float, float, str]
 
 class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @classmethod
+    def given(cls, values: Mapping[str, Any]) -> Self:
+        """Checked. An option set to None keeps its default."""
+        return checked(cls, {name: value for name, value in values.items() if value is not None}, "options")
 
 
 class Rare:
@@ -93,6 +100,11 @@ Gap = Annotated[
         title="Close gaps (px)",
         description="Breaks in the lines up to this wide hold colour. Unset, it is 1/200 of the side.",
     ),
+    Rare,
+]
+ExtractLines = Annotated[
+    bool,
+    Field(title="Extract lines", description="The picture is a photo or a painting: trace it first."),
 ]
 
 

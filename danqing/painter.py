@@ -1,10 +1,9 @@
 """What every tool's painter does alike."""
 
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -12,8 +11,8 @@ from torch import Tensor
 
 from danqing import lineart
 from danqing.artwork import Artwork, Layer
-from danqing.errors import InputError, checked
-from danqing.hint_files import load_hints
+from danqing.errors import InputError
+from danqing.hint_files import placed
 from danqing.modeling.backbone import BackboneUnavailable
 from danqing.modeling.blocks import working_shape
 from danqing.options import Options, hint_words
@@ -36,6 +35,7 @@ class Painter(ABC, Generic[ToolOptions]):
     """Turns pictures into artworks. Its only state is caches keyed by content, so threads can share it."""
 
     options: type[ToolOptions]
+    artwork: ClassVar[type[Artwork]] = Artwork
 
     @abstractmethod
     def __init__(self, model: Any) -> None: ...
@@ -43,15 +43,10 @@ class Painter(ABC, Generic[ToolOptions]):
     def __call__(self, picture: PictureSource | Picture, **options: Any) -> Artwork:
         """`picture` is a path, a PIL image or an array. An option set to None keeps its default."""
         picture, words = read_picture(picture), hint_words(self.options)
-        if words and isinstance(options.get("hints"), str | os.PathLike):
-            options["hints"] = load_hints(options["hints"], picture.rgb.shape[1::-1], words)
+        if words:
+            options["hints"] = placed(options.get("hints"), picture.rgb.shape[1::-1], words)
         with inferring():
-            return self.paint(picture, self._settings(options))
-
-    def _settings(self, options: dict[str, Any]) -> ToolOptions:
-        return checked(
-            self.options, {k: value for k, value in options.items() if value is not None}, "options"
-        )
+            return self.paint(picture, self.options.given(options))
 
     def settle(self, pictures: Sequence[PictureSource | Picture], **options: Any) -> dict[str, Any]:
         """Options that make one choice for a whole series, where each picture would make its own."""
@@ -60,8 +55,8 @@ class Painter(ABC, Generic[ToolOptions]):
     @abstractmethod
     def paint(self, picture: Picture, options: ToolOptions) -> Artwork: ...
 
-    @staticmethod
     def finished(
+        self,
         layers: list[Layer],
         picture: Picture,
         strength: float,
@@ -73,7 +68,7 @@ class Painter(ABC, Generic[ToolOptions]):
             veil = np.full(picture.rgb.shape[:2], round(255 * (1 - strength)), np.uint8)
             layers = [*layers, Layer("input", np.dstack([picture.rgb, veil]))]
         inputs = tuple(source.path for source in (picture, reference) if source and source.path)
-        return Artwork(tuple(layers), picture.dpi, inputs, notes)
+        return self.artwork(tuple(layers), picture.dpi, inputs, notes)
 
 
 class Colourist(Painter[ToolOptions]):

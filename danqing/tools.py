@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from danqing.anime.options import AnimeOptions
-from danqing.artwork import CUT_SUFFIXES, SUFFIXES
+from danqing.artwork import CUT_SUFFIXES, SUFFIXES, VIDEO_SUFFIXES
 from danqing.errors import InputError
 from danqing.gongbi.options import GongbiOptions
 from danqing.inkwash.options import InkwashOptions
@@ -26,7 +26,9 @@ class Tool:
     subject: str  # what its input is called
     options: type[Options]
     painter: str  # named, not imported, so that `danqing --help` needs no torch
+    pictured: str = "preset"  # the option whose choices the app shows as pictures
     cuts: bool = False  # Its results can also be saved as outlines.
+    films: bool = False  # Its results can also be saved as a film of their making.
 
     @property
     def folder(self) -> Path:
@@ -34,7 +36,7 @@ class Tool:
 
     @property
     def suffixes(self) -> tuple[str, ...]:
-        return SUFFIXES + CUT_SUFFIXES * self.cuts
+        return SUFFIXES + CUT_SUFFIXES * self.cuts + VIDEO_SUFFIXES * self.films
 
     @property
     def model_type(self) -> str:
@@ -54,6 +56,7 @@ TOOLS = {
             "Line drawing",
             GongbiOptions,
             "danqing.gongbi.painter:GongbiPainter",
+            films=True,
         ),
         Tool(
             "anime",
@@ -70,6 +73,7 @@ TOOLS = {
             "Photo",
             InkwashOptions,
             "danqing.inkwash.painter:InkwashPainter",
+            films=True,
         ),
         Tool(
             "style",
@@ -86,6 +90,7 @@ TOOLS = {
             "Photo",
             PapercutOptions,
             "danqing.papercut.painter:PapercutPainter",
+            pictured="frame",
             cuts=True,
         ),
     ]

@@ -49,3 +49,8 @@ def peony_file(peony, tmp_path):
     path.parent.mkdir()
     Image.fromarray(peony.lines).save(path, dpi=(300, 300))
     return path
+
+
+@pytest.fixture(scope="session")
+def style():
+    return danqing.load("style")

@@ -45,11 +45,6 @@ def fine(rgb, sigma=2):
 
 
 @pytest.fixture(scope="module")
-def style():
-    return danqing.load("style")
-
-
-@pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """The shipped model with a random loss network, so that tuning downloads nothing."""
     model = StyleModel.from_pretrained(danqing.weights("style"), vgg="random")

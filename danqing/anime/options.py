@@ -5,12 +5,24 @@ from typing import Annotated
 from pydantic import Field
 
 from danqing.anime.presets import PRESETS
-from danqing.options import MAX_HINTS, Choices, Gap, Hint, HintWords, Options, Rare, Reference, Strength
+from danqing.options import (
+    MAX_HINTS,
+    Choices,
+    ExtractLines,
+    Gap,
+    Hint,
+    HintWords,
+    Options,
+    Rare,
+    Reference,
+    Strength,
+)
 
 FINISHES = {"soft": "Soft", "cel": "Cel-shaded", "flat": "Flat"}
 
 
 class AnimeOptions(Options):
+    extract_lines: ExtractLines = False
     preset: Annotated[
         str,
         Choices({name: preset.title for name, preset in PRESETS.items()}),

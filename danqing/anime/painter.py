@@ -26,6 +26,7 @@ from danqing.painter import Colourist, inferring
 from danqing.pictures import Picture, PictureSource, read_picture
 from danqing.regions import Outlines
 from danqing.tensors import to_array
+from danqing.tracing import traced
 
 RELATED = 0.65  # the least kinship of a reference that shows the sketch's own subject
 TONED = 0.03  # the least share of a page in grey tones that shows them to be meant
@@ -94,20 +95,19 @@ class AnimePainter(Colourist[AnimeOptions]):
 
     def settle(self, pictures: Sequence[PictureSource | Picture], **options: Any) -> dict[str, Any]:
         """One `reference_use` for all the pictures, from a few that are spread through the series."""
-        settings, kinships = self._settings(options), []
+        settings, kinships = self.options.given(options | {"hints": None}), []
         if settings.reference is None or settings.reference_use != "auto":
             return {}
         with inferring():
             for index in np.linspace(0, len(pictures) - 1, min(SAMPLES, len(pictures))).round().astype(int):
                 with suppress(InputError):  # A bad file is reported when its turn comes to be painted.
-                    kinships.append(
-                        self._kinship(self._sketch(read_picture(pictures[index])), settings.reference)
-                    )
+                    sketch = self._sketch(read_picture(pictures[index]), settings.extract_lines)
+                    kinships.append(self._kinship(sketch, settings.reference))
         # Close-ups and other characters match less well, so the better pages decide.
         return {"reference_use": _use(float(np.percentile(kinships, 75))) if kinships else "match"}
 
     def paint(self, picture: Picture, options: AnimeOptions) -> Artwork:
-        sketch = self._sketch(picture)
+        sketch = self._sketch(picture, options.extract_lines)
         done = self._flatted(
             sketch, options.reference, options.reference_use, options.preset, options.seed, options.gap
         )
@@ -118,8 +118,8 @@ class AnimePainter(Colourist[AnimeOptions]):
         notes = (UNRELATED,) if unrelated else ()
         return self.finished(layers, picture, options.strength, options.reference, notes)
 
-    def _read_sketch(self, picture: Picture) -> Sketch:
-        lines = lineart.on_white(picture)
+    def _read_sketch(self, picture: Picture, extract: bool) -> Sketch:
+        lines = traced(picture) if extract else lineart.on_white(picture)
         tones = lineart.tones(self._working(lineart.darkest_channel(lines)))
         lines = lineart.firmed(lines, (tones < 215).mean() > TONED)  # Faint pencil would vanish under colour.
         grey, ink_layer = lineart.darkest_channel(lines), lineart.ink_layer(lines)

@@ -5,12 +5,25 @@ from typing import Annotated
 from pydantic import Field
 
 from danqing.gongbi.presets import PRESETS
-from danqing.options import MAX_HINTS, Choices, Gap, Hint, HintWords, Options, Rare, Reference, Seed, Strength
+from danqing.options import (
+    MAX_HINTS,
+    Choices,
+    ExtractLines,
+    Gap,
+    Hint,
+    HintWords,
+    Options,
+    Rare,
+    Reference,
+    Seed,
+    Strength,
+)
 
 HINT_WORDS = HintWords("flower", "leaf", "ground", "branch", "bird", "rock")
 
 
 class GongbiOptions(Options):
+    extract_lines: ExtractLines = False
     preset: Annotated[
         str,
         Choices({name: preset.title for name, preset in PRESETS.items()}),

@@ -14,6 +14,7 @@ from danqing.gongbi.layers import colouring, paint_layers
 from danqing.gongbi.options import GongbiOptions
 from danqing.gongbi.parts import snap
 from danqing.gongbi.presets import PRESETS
+from danqing.gongbi.stages import GongbiPainting
 from danqing.gongbi.stamens import stamen_dots, stamen_layer
 from danqing.gongbi.washes import Layout, finish_wash
 from danqing.grounds import texture
@@ -23,6 +24,7 @@ from danqing.painter import Colourist
 from danqing.pictures import Picture
 from danqing.regions import Outlines
 from danqing.tensors import to_array, to_uint8
+from danqing.tracing import traced
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,7 @@ class Washed:
 
 class GongbiPainter(Colourist[GongbiOptions]):
     options = GongbiOptions
+    artwork = GongbiPainting
 
     def __init__(self, model: GongbiModel) -> None:
         self.model: GongbiModel = model
@@ -58,7 +61,7 @@ class GongbiPainter(Colourist[GongbiOptions]):
         self._washed = lru_cache(1)(self._wash)
 
     def paint(self, picture: Picture, options: GongbiOptions) -> Artwork:
-        drawing = self._drawing(picture)
+        drawing = self._drawing(picture, options.extract_lines)
         washed = self._washed(drawing, self._look(options.reference or options.preset), options.gap)
         regions, colours = washed.layout.full_regions, colouring(washed.layout, washed.palette, options.hints)
         own_ground = "silk" if options.reference else PRESETS[options.preset].ground
@@ -78,8 +81,8 @@ class GongbiPainter(Colourist[GongbiOptions]):
         ]
         return self.finished(layers, picture, options.strength, options.reference)
 
-    def _read_drawing(self, picture: Picture) -> Drawing:
-        lines = lineart.on_white(picture)
+    def _read_drawing(self, picture: Picture, extract: bool) -> Drawing:
+        lines = traced(picture) if extract else lineart.on_white(picture)
         outlines = lineart.without_seals(lines)
         pixels = self._tensor(lineart.firmed(self._working(outlines)))
         ink_layer = lineart.ink_layer(lines)

@@ -14,6 +14,7 @@ from danqing.grounds import texture
 from danqing.inkwash.options import WETNESS, InkwashOptions
 from danqing.inkwash.seal import stamped
 from danqing.inkwash.soaking import bled, calmed, enlarged
+from danqing.inkwash.stages import InkPainting
 from danqing.inkwash.tints import tint
 from danqing.lineart import resize
 from danqing.masks import blurred
@@ -46,6 +47,7 @@ class Brushwork:
 
 class InkwashPainter(Colourist[InkwashOptions]):
     options = InkwashOptions
+    artwork = InkPainting
 
     def __init__(self, model: InkwashModel) -> None:
         self.model: InkwashModel = model

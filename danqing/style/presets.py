@@ -11,10 +11,10 @@ PRESETS = {
     "renoir": "Renoir, Fruits of the Midi",
     "watercolour": "Turner, Arth from the Lake of Zug",
     "engraving": "Dalziel Brothers, Rob Roy in the Crypt",
-    "thousand-li": "王希孟 千里江山图",
-    "fuchun": "黄公望 富春山居图",
-    "shitao-ink": "石涛 山麓听泉图",
-    "shitao-colour": "石涛 游张公洞图",
-    "peach-blossom": "恽寿平 桃花",
+    "thousand-li": "千里江山图 Wang Ximeng, A Thousand Li",
+    "fuchun": "富春山居图 Huang Gongwang, Fuchun",
+    "shitao-ink": "山麓听泉图 Shitao, in ink",
+    "shitao-colour": "游张公洞图 Shitao, in colour",
+    "peach-blossom": "桃花图 Yun Shouping, Peach Blossom",
 }
 SUFFIX = ".safetensors"  # of a preset that a user has tuned

@@ -1,0 +1,1 @@
+"""Moving pictures: video through the painting tools, and films of a picture being painted."""
