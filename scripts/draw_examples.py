@@ -6,9 +6,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageOps
 
 import danqing
+from danqing.artwork import laid_on_white
 from danqing.gongbi.presets import PRESETS
 from danqing.inkwash.options import MANNERS
+from danqing.options import Choices, marker
 from danqing.style.presets import PRESETS as STYLES
+from danqing.tools import TOOLS
 from danqing.train.baimiao.company import bird
 from danqing.train.baimiao.plants import SPECIES, plant
 from danqing.train.baimiao.scene import render
@@ -107,9 +110,34 @@ def gongbi() -> None:
     grid(paintings, 5, 340, list(PRESETS)).save(PICTURES / "gongbi-presets.jpg", quality=88)
 
 
+def swatches() -> None:
+    """The app's picture of each preset."""
+    subjects = {
+        "gongbi": ("peony.png", (0.42, 0.08, 1, 0.66)),
+        "anime": ("bob.png", (0, 0, 1, 1)),
+        "inkwash": ("pavilion.jpg", (0.08, 0.1, 0.6, 0.88)),
+        "style": ("pavilion.jpg", (0.16, 0.05, 0.56, 0.65)),
+        "papercut": ("astronaut.jpg", (0, 0, 1, 1)),
+    }
+    for name, (file, box) in subjects.items():
+        tool, painter, folder = TOOLS[name], danqing.load(name), ROOT / "space/swatches" / name
+        choices = marker(tool.options.model_fields[tool.pictured], Choices)
+        assert choices is not None
+        folder.mkdir(parents=True, exist_ok=True)
+        for choice in choices.titles:
+            made = laid_on_white(
+                painter(ROOT / "space/examples" / name / file, **{tool.pictured: choice}).image
+            )
+            part = made.crop(tuple(np.multiply(box, made.size * 2)))
+            ImageOps.pad(part, (144, 144), Image.Resampling.LANCZOS, "white").save(
+                folder / f"{choice}.webp", quality=72
+            )
+
+
 if __name__ == "__main__":
     gongbi()
     anime()
     inkwash()
     style()
     papercut()
+    swatches()

@@ -8,50 +8,73 @@ from gradio.components import Component
 from pydantic.fields import FieldInfo
 
 from danqing.options import Choices, Colour, HintWords, Rare, marker, takes_picture
+from danqing.space.easel import Easel
+from danqing.space.language import Language
+from danqing.space.serving import unchecked
+from danqing.space.slot import Slot
 
 
-def picture_input(label: str | None, height: int, elem_id: str | None = None) -> gr.Image:
-    """Hands over the upload untouched, since Gradio's own conversion ruins alpha and 16-bit files."""
-    return gr.Image(
-        label=label,
-        type="filepath",
-        image_mode=None,
-        format="png",
-        sources=["upload", "clipboard"],
-        height=height,
-        elem_id=elem_id,
-    )
-
-
-def own_file(field: FieldInfo) -> gr.File | None:
-    """An upload that stands in for the option's named choices, if it takes one."""
-    choices = marker(field, Choices)
-    if not (choices and choices.suffix):
-        return None
-    return gr.File(
-        label=f"{field.title}: your own, from danqing tune", file_types=[choices.suffix], height=140
-    )
-
-
-def control(field: FieldInfo) -> Component:
-    common: dict[str, Any] = {"label": field.title, "info": field.description, "value": field.default}
+def control(field: FieldInfo, language: Language, **settings: Any) -> Component:
+    """For an option that takes a name, a number, a text or a switch."""
+    settings |= {
+        "label": language(field.title or ""),
+        "info": language(field.description or ""),
+        "value": field.default,
+    }
     low, high = marker(field, Ge), marker(field, Le)
-    if takes_picture(field):
-        return picture_input(f"{field.title} (optional). {field.description}", 220)
-    if marker(field, HintWords):
-        return gr.State([])
     if choices := marker(field, Choices):
-        titles = [(title, name) for name, title in choices.titles.items()]
-        if choices.suffix:
-            common["value"] = ""
-            return gr.Dropdown([("None" if Rare in field.metadata else "Default", ""), *titles], **common)
-        return gr.Radio(titles, **common)
+        titles = [(language(title), name) for name, title in choices.titles.items()]
+        if field.default is None and Rare in field.metadata:
+            return gr.Dropdown([(language("None"), ""), *titles], **settings | {"value": ""})
+        return gr.Radio(titles, **settings | {"value": field.default or titles[0][1]})
     if marker(field, Colour):
-        return gr.ColorPicker(**common)
+        return gr.ColorPicker(**settings)
     if field.annotation is bool:
-        return gr.Checkbox(**common)
+        return gr.Checkbox(**settings)
     if low and high and field.default is not None:
-        return gr.Slider(low.ge, high.le, step=0.05, **common)  # type: ignore[arg-type]
+        return gr.Slider(low.ge, high.le, step=0.05, **settings)  # type: ignore[arg-type]
     if field.default is None:  # Gradio's number box would show an unset value as 0.
-        return gr.Textbox(placeholder="automatic" if low else "none", max_lines=1, **common)
-    return gr.Number(precision=0 if field.annotation is int else None, **common)
+        return gr.Textbox(placeholder=language("automatic" if low else "none"), max_lines=1, **settings)
+    return gr.Number(**settings)
+
+
+class Form:
+    """A tab's controls, and the options that their values stand for."""
+
+    def __init__(self, easel: Easel, language: Language) -> None:
+        self.easel, self.language = easel, language
+        self.controls: dict[str, Any] = {}
+        self.own_files: dict[str, gr.File] = {}  # uploads that win over an option's named choices
+
+    def add(self, rare: bool) -> None:
+        tool, language = self.easel.tool, self.language
+        for name, field in tool.options.model_fields.items():
+            choices, title = marker(field, Choices), language(field.title or name)
+            if rare and choices and choices.suffix:
+                label = f"{title}: {language('your own, from danqing tune')}"
+                self.own_files[name] = gr.File(
+                    label=label, file_types=[choices.suffix], height=120, elem_id=f"{tool.name}-own-{name}"
+                )
+            if (Rare in field.metadata) != rare:
+                continue
+            if marker(field, HintWords):
+                self.controls[name] = gr.State([])
+            elif takes_picture(field):
+                self.controls[name] = Slot(
+                    tool, language, name, title, language(field.description or ""), 170
+                ).path
+            else:
+                classes = ["swatches"] * (name == tool.pictured)
+                self.controls[name] = unchecked(
+                    control(field, language, elem_id=f"{tool.name}-{name}", elem_classes=classes)
+                )
+
+    @property
+    def inputs(self) -> list[Any]:
+        return [*self.controls.values(), *self.own_files.values()]
+
+    def options(self, values: tuple[Any, ...]) -> dict[str, Any]:
+        given = iter(values)
+        return self.easel.options(
+            *({name: next(given) for name in names} for names in (self.controls, self.own_files))
+        )

@@ -1,30 +1,83 @@
-"""The app: a tab for each tool."""
+"""The app: a page for each language, with a tab for each tool."""
 
+import atexit
+import os
+import shutil
+from itertools import permutations
+from tempfile import mkdtemp
 from typing import Any
 
 import gradio as gr
 
-from danqing.space.tab import build_tab
+import danqing
+from danqing.space.api import add_endpoint
+from danqing.space.easel import Easel
+from danqing.space.language import Chinese, English, Language
+from danqing.space.look import style_sheet, theme
+from danqing.space.serving import GLUE
+from danqing.space.tab import Tab
 from danqing.tools import TOOLS
 
-MAX_UPLOAD = "200mb"
+MAX_UPLOAD, MAX_WAITING, MAX_VISITORS = "200mb", 64, 1000
 HOUR = 3600
+# Once in a visit, so that the link back to English holds.
+TO_CHINESE = """() => {
+    const wanted = !sessionStorage.greeted && navigator.language.startsWith("zh");
+    sessionStorage.greeted = true;
+    if (wanted) location.replace("zh" + location.search);
+}"""
 
 
-def build() -> gr.Blocks:
+def _add_page(easels: list[Easel], language: Language) -> None:
+    gr.HTML("<h1><b>丹青</b> danqing</h1>")
+    built = []
+    with gr.Tabs() as tabs:
+        for easel in easels:
+            with gr.Tab(language(easel.tool.title), id=easel.tool.name):
+                built.append(Tab(easel, language))
+    for tab, other in permutations(built, 2):
+        tab.link(other, tabs)
+
+
+def build(easels: list[Easel]) -> gr.Blocks:
     with gr.Blocks(title="丹青 danqing", analytics_enabled=False, delete_cache=(HOUR, 6 * HOUR)) as studio:
-        gr.Markdown("# 丹青 danqing")
-        for tool in TOOLS.values():
-            with gr.Tab(tool.title):
-                build_tab(tool)
-    return studio.queue(max_size=32)
+        gr.Navbar(main_page_name=English.name)
+        _add_page(easels, English())
+        for easel in easels:
+            add_endpoint(easel)
+        studio.load(None, js=TO_CHINESE, **GLUE)
+    with studio.route(Chinese.name, "zh"):
+        gr.Navbar(main_page_name=English.name)
+        _add_page(easels, Chinese())
+        studio.load(None, js="() => { sessionStorage.greeted = true; }", **GLUE)
+    # With the API closed, no request can pass the queue by.
+    return studio.queue(max_size=MAX_WAITING, api_open=False)
 
 
-def launch(**settings: Any) -> gr.Blocks:
-    """Serves on loopback, unless GRADIO_SERVER_NAME says otherwise. `settings` go to Gradio's `launch`."""
-    studio = build()
-    theme = gr.themes.Default(primary_hue="red", neutral_hue="stone")
+def _keep_files_apart() -> None:
+    """Gradio serves all of its temporary folder, which other apps and users of the machine would share."""
+    if "GRADIO_TEMP_DIR" not in os.environ:
+        os.environ["GRADIO_TEMP_DIR"] = folder = mkdtemp(prefix="danqing-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+
+
+def launch(painters: Any = None, **settings: Any) -> gr.Blocks:
+    """Serves on loopback, unless GRADIO_SERVER_NAME says otherwise. `settings` go to Gradio's `launch`.
+
+    `painters` maps a tool's name to a painter that takes the place of the released one.
+    """
+    _keep_files_apart()
+    studio = build(
+        [Easel(tool, (painters or {}).get(name) or danqing.load(name)) for name, tool in TOOLS.items()]
+    )
     studio.launch(
-        theme=theme, max_file_size=MAX_UPLOAD, run_history=False, enable_monitoring=False, **settings
+        theme=theme(),
+        css=style_sheet(),
+        max_file_size=MAX_UPLOAD,
+        state_session_capacity=MAX_VISITORS,
+        run_history=False,
+        enable_monitoring=False,
+        footer_links=["api"],
+        **settings,
     )
     return studio

@@ -1,178 +1,161 @@
 """One tool's tab."""
 
 import html
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import gradio as gr
-from gradio.components import Component
-from pydantic.fields import FieldInfo
+from PIL import Image, ImageOps
 
-import danqing
-from danqing.hint_files import SUFFIX, Size, load_hints, save_hints
-from danqing.options import Hint, HintWords, Rare, marker, takes_picture
-from danqing.pictures import read_picture
-from danqing.space.controls import control, own_file, picture_input
-from danqing.tools import Tool
+from danqing.artwork import Artwork, laid_on_white
+from danqing.errors import InputError
+from danqing.options import hint_words
+from danqing.space.batches import add_batches
+from danqing.space.brush import add_brush, marked
+from danqing.space.controls import Form
+from danqing.space.downloads import Downloader, formats
+from danqing.space.easel import Easel, shown, upload
+from danqing.space.language import Language
+from danqing.space.serving import GLUE, PAINTING, displayed, fault, offered, warning
+from danqing.space.slot import Slot
+from danqing.tools import TOOLS
 
 EXAMPLES = Path(__file__).parent / "examples"
-FORMATS = ["png", "psd", "tif", "webp", "jpg"]
-CUT_FORMATS = ["svg", "dxf", "pdf", "png"]
-COLOUR = "colour"
-# One painting at a time across all tabs: each already uses every core.
-QUEUED: dict[str, Any] = {"concurrency_id": "painting", "show_progress": "minimal"}
-GLUE: dict[str, Any] = {"api_visibility": "private"}
 
 
-@contextmanager
-def _shown_errors(paths: list[Any]) -> Iterator[None]:
-    """Shows an `InputError` with the names of the uploads, not their place on the server."""
-    try:
-        yield
-    except danqing.InputError as error:
-        message = str(error)
-        for path in paths:
-            message = message.replace(path, Path(path).name) if path else message
-        raise gr.Error(html.escape(message), print_exception=False) from None
+class Tab:
+    def __init__(self, easel: Easel, language: Language) -> None:
+        self.easel, self.tool, self.language, self.form = easel, easel.tool, language, Form(easel, language)
+        gr.Markdown(language(self.tool.summary))
+        # The style sheet lays these three side by side, or on a phone one under the other.
+        with gr.Column(elem_classes="bench"):
+            with gr.Column(elem_classes="source", min_width=0):
+                self._add_source()
+            with gr.Column(elem_classes="stage", min_width=0):
+                self._add_result()
+                self._add_buttons()
+                brush_place = gr.Column(min_width=0, visible=bool(hint_words(self.tool.options)))
+            with gr.Column(elem_classes="settings", min_width=0):
+                self.form.add(rare=False)
+                with gr.Accordion(language("More options"), open=False):
+                    self.form.add(rare=True)
+                add_batches(self.form)
+        self.inputs, arrival = [self.slot.path, *self.form.inputs], self.slot.path.change
+        if words := hint_words(self.tool.options):
+            hints = self.form.controls["hints"]
+            with brush_place:
+                add_brush(easel, words, language, self.slot.path, hints, self.result)
+            arrival = self.slot.path.change(lambda: [], None, hints, **GLUE).then
+        self._wire(arrival)
 
-
-def _controls(fields: dict[str, FieldInfo], rare: bool) -> tuple[dict[str, Component], dict[str, gr.File]]:
-    """Each option's control, and the uploads that win over some of them."""
-    controls, files = {}, {}
-    for name, field in fields.items():
-        if (Rare in field.metadata) == rare:
-            controls[name] = control(field)
-            if file := own_file(field):
-                files[name] = file
-    return controls, files
-
-
-def build_tab(tool: Tool) -> None:
-    painter, fields = danqing.load(tool.name), tool.options.model_fields
-    gr.Markdown(tool.summary)
-    with gr.Row():
-        with gr.Column(scale=2):
-            picture = picture_input(tool.subject, 300, f"{tool.name}-input")
-            examples = [[str(path)] for path in sorted((EXAMPLES / tool.name).iterdir())]
-            gr.Examples(examples, picture, cache_examples=False, **GLUE)
-            controls, files = _controls(fields, rare=False)
-            with gr.Accordion("More options", open=False):
-                more, more_files = _controls(fields, rare=True)
-            controls, files = controls | more, files | more_files
-        with gr.Column(scale=3):
-            result = gr.Image(
-                label="Result",
-                format="png",
-                interactive=False,
-                height=620,
-                buttons=["fullscreen"],
-                elem_id=f"{tool.name}-result",
-            )
-            report = gr.Markdown(elem_id=f"{tool.name}-report")
-            hint_row = gr.Group()
-            with gr.Row(equal_height=True):
-                formats = CUT_FORMATS if tool.cuts else FORMATS
-                about = "all at true size" if tool.cuts else "PSD keeps the layers"
-                file_format = gr.Radio(formats, value=formats[0], label=f"Format ({about})", scale=3)
-                download = gr.DownloadButton(
-                    "Download", variant="primary", interactive=False, elem_id=f"{tool.name}-download"
-                )
-
-    def paint(source: str | None, suffix: str, *values: Any) -> Iterator[tuple[Any, Any, str]]:
-        # The last file no longer matches the controls, so it cannot be downloaded.
-        yield gr.skip() if source else None, gr.DownloadButton("Download", None, interactive=False), ""
-        if source is None:
-            return
-        options = {
-            name: value
-            for name, value in zip([*controls, *files], values, strict=True)
-            if value not in ("", None)
-        }
-        uploads = [
-            source,
-            *values[len(controls) :],
-            *(options.get(name) for name, field in fields.items() if takes_picture(field)),
-        ]
-        with _shown_errors(uploads), TemporaryDirectory() as folder:
-            art = painter(source, **options)
-            paths = {
-                kind: Path(folder, f"{Path(source).stem}-{tool.name}.{kind}") for kind in ("png", suffix)
-            }
-            # Once in Gradio's cache, the files are deleted with the uploads.
-            kept = {
-                kind: download.move_resource_to_block_cache(art.save(path)) for kind, path in paths.items()
-            }
-        button = gr.DownloadButton(f"Download {suffix.upper()}", kept[suffix], interactive=True)
-        yield kept["png"], button, art.report
-
-    inputs: list[Component] = [picture, file_format, *controls.values(), *files.values()]
-
-    def repaint(listen: Callable[..., Any]) -> None:
-        listen(paint, inputs, [result, download, report], trigger_mode="always_last", **QUEUED, **GLUE)
-
-    arrival: Callable[..., Any] = picture.change
-    for name, field in fields.items():
-        if words := marker(field, HintWords):
-            with hint_row:
-                for changed in _hint_tools(tool, words, controls[name], picture, result):
-                    repaint(changed.then)
-            arrival = picture.change(lambda: [], None, controls[name], **GLUE).then
-        else:
-            repaint(_settled(controls[name]))
-    for file in files.values():
-        repaint(file.change)
-    repaint(arrival)
-    repaint(file_format.input)
-
-
-def _settled(component: Any) -> Callable[..., Any]:
-    """The event that means that the user has finished changing it."""
-    return component.release if isinstance(component, gr.Slider) else component.change
-
-
-@lru_cache(16)
-def _size(upload: str) -> Size:
-    return read_picture(upload).rgb.shape[1::-1]
-
-
-def _hint_tools(tool: Tool, words: HintWords, hints: Any, picture: gr.Image, result: gr.Image) -> list[Any]:
-    """Builds the brush, and returns the events after which the hints have changed."""
-    with gr.Row(equal_height=True):
-        brush = gr.Radio(
-            [COLOUR, *words.words], value=COLOUR, label="Click the result to set a region to", scale=5
+    def _add_source(self) -> None:
+        self.slot = Slot(self.tool, self.language, "input", self.language(self.tool.subject), "", 220)
+        paths = [str(path) for path in sorted((EXAMPLES / self.tool.name).iterdir())]
+        examples = gr.Dataset(
+            components=[self.slot.image],
+            samples=[[path] for path in paths],
+            type="index",
+            label=self.language("Or try an example"),
+            elem_id=f"{self.tool.name}-examples",
         )
-        colour = gr.ColorPicker("#e8b430", label="Colour", scale=1, min_width=90)
-    with gr.Row():
-        undo, clear = gr.Button("Undo hint", size="sm"), gr.Button("Clear hints", size="sm")
-        save = gr.DownloadButton("Save hints", size="sm", interactive=False)
-        load = gr.UploadButton("Load hints", size="sm")
+        examples.click(lambda index: self.slot.open(paths[index]), examples, self.slot.outputs, **GLUE)
 
-    def add(placed: list[Hint] | None, word: str, rgb: str, click: gr.SelectData) -> list[Hint]:
-        return [*(placed or []), (click.index[0], click.index[1], rgb if word == COLOUR else word)]
+    def _add_result(self) -> None:
+        view: dict[str, Any] = {
+            "show_label": False,
+            "interactive": False,
+            "height": "var(--stage-height)",
+            "buttons": ["fullscreen"],
+        }
+        with gr.Tabs():
+            with gr.Tab(self.language("Result")):
+                self.result = gr.Image(elem_id=f"{self.tool.name}-result", elem_classes="result", **view)
+            with gr.Tab(self.language("Before and after")):
+                self.slider = gr.ImageSlider(
+                    elem_id=f"{self.tool.name}-slider", elem_classes="slider", **view
+                )
+        self.report = gr.HTML(elem_id=f"{self.tool.name}-report", elem_classes="report")
+        self.views = [self.result, self.slider, self.report]
 
-    def offer(source: str | None, placed: list[Hint]) -> gr.DownloadButton:
-        if not (source and placed):
-            return gr.DownloadButton(value=None, interactive=False)
-        with _shown_errors([source]), TemporaryDirectory() as folder:
-            path = save_hints(
-                Path(folder, f"{Path(source).stem}-{tool.name}-hints{SUFFIX}"), placed, _size(source)
-            )
-            return gr.DownloadButton(value=save.move_resource_to_block_cache(path), interactive=True)
+    def _add_buttons(self) -> None:
+        def row(title: str, labels: dict[str, str], first: Any) -> dict[str, gr.Button]:
+            with gr.Row(elem_classes="tools"):
+                gr.HTML(self.language(title), elem_classes="caption")
+                return {
+                    key: gr.Button(label, size="sm", variant="secondary" if number else first)
+                    for number, (key, label) in enumerate(labels.items())
+                }
 
-    def read(source: str | None, file: str) -> list[Hint]:
-        with _shown_errors([source, file]):
-            if source is None:
-                raise danqing.InputError(f"{file}: open the picture first, then load its hints")
-            return load_hints(file, _size(source), words)
+        names = {suffix: suffix[1:].upper() for suffix in formats(self.tool)}
+        names |= {".mp4": self.language("Film of the painting")} if self.tool.films else {}
+        self.downloads = row("Download", names, "primary")
+        others = {name: self.language(tool.title) for name, tool in TOOLS.items() if tool is not self.tool}
+        self.senders = row("Send to", others, "secondary")
 
-    hints.change(offer, [picture, hints], save, trigger_mode="always_last", **GLUE)
-    return [
-        load.upload(read, [picture, load], hints, **GLUE),
-        result.select(add, [hints, brush, colour], hints, **GLUE),
-        undo.click(lambda placed: (placed or [])[:-1], hints, hints, **GLUE),
-        clear.click(lambda: [], None, hints, **GLUE),
-    ]
+    def _wire(self, arrival: Any) -> None:
+        # Every change goes through one event, which paints the latest settings and drops those between.
+        changes = gr.Number(0, visible=False)
+        touch: dict[str, Any] = {
+            "fn": None,
+            "inputs": changes,
+            "outputs": changes,
+            "js": "count => count + 1",
+        } | GLUE
+        arrival(**touch)
+        gr.on([control.change for control in self.form.inputs], **touch)
+        painting = PAINTING | {"show_progress_on": self.result}
+        changes.change(self._preview, self.inputs, self.views, trigger_mode="always_last", **painting)
+        downloader = Downloader()
+        for suffix, button in self.downloads.items():
+            saving = partial(self._save, suffix)
+            downloader.after(button.click(saving, self.inputs, [downloader.file, *self.views], **painting))
+
+    def _views(self, source: str, art: Artwork, options: dict[str, Any]) -> tuple[Any, ...]:
+        after, before = shown(art), Image.fromarray(upload(source).small.rgb)
+        pair = [
+            ImageOps.pad(before, after.size, color="white") if self.tool.cuts else before,
+            laid_on_white(after),
+        ]
+        compared = tuple(displayed(self.slider, image) for image in pair)
+        after = marked(after, source, options["hints"]) if options.get("hints") else after
+        is_same = after is pair[1]
+        report = html.escape(self.language.message(art.report))
+        return compared[1] if is_same else displayed(self.result, after), compared, report
+
+    def _preview(self, source: str | None, *values: Any) -> tuple[Any, ...]:
+        if not source:
+            return None, None, ""
+        try:
+            options = self.form.options(values)
+            return self._views(source, self.easel.preview(source, options), options)
+        except InputError as error:
+            return None, None, fault(str(error), self.tool, self.language)
+
+    def _save(self, suffix: str, source: str | None, *values: Any) -> tuple[Any, ...]:
+        """The file, and the views of it: a large picture's preview was painted from a smaller copy."""
+        with warning(self.tool, self.language):
+            if not source:
+                raise InputError("open a picture first")
+            art = self.easel.paint(source, options := self.form.options(values))
+            file = offered(self.result, self.easel.file_name(source, suffix), art.save)
+            return file, *self._views(source, art, options)
+        return None, *[gr.skip()] * len(self.views)
+
+    def link(self, other: "Tab", tabs: gr.Tabs) -> None:
+        """Makes its button send the result, at full size, to be that tab's picture."""
+        extract = other.form.controls.get("extract_lines") or gr.State()
+
+        def send(present: str | None, extracting: bool, *values: Any) -> tuple[Any, ...]:
+            # A skipped output would be built again by Gradio, and the slot would lose its way of reading.
+            file = self._save(".png", *values)[0]
+            chosen = gr.Tabs(selected=(other if file else self).tool.name)
+            return chosen, *other.slot.open(file or present), bool(file) or extracting
+
+        self.senders[other.tool.name].click(
+            send,
+            [other.slot.path, extract, *self.inputs],
+            [tabs, *other.slot.outputs, extract],
+            show_progress_on=self.result,
+            **PAINTING,
+        )

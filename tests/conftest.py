@@ -54,3 +54,24 @@ def peony_file(peony, tmp_path):
 @pytest.fixture(scope="session")
 def style():
     return danqing.load("style")
+
+
+@pytest.fixture(scope="session")
+def address():
+    """The app, on loopback."""
+    from danqing.space.studio import launch
+
+    studio = launch(prevent_thread_lock=True, quiet=True)
+    yield studio.local_url
+    studio.close()
+
+
+@pytest.fixture(scope="session")
+def client(address, tmp_path_factory):
+    from gradio_client import Client
+
+    connected = Client(
+        address, verbose=False, analytics_enabled=False, download_files=tmp_path_factory.mktemp("fetched")
+    )
+    yield connected
+    connected.close()
