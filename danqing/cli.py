@@ -1,6 +1,7 @@
 """The `danqing` command."""
 
 import argparse
+import pkgutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ import danqing
 from danqing import batch, hint_files
 from danqing.artwork import VIDEO_SUFFIXES
 from danqing.errors import InputError
+from danqing.flags import column_name, count
 from danqing.options import Choices, HintWords, hint_words, marker
 from danqing.pictures import Picture, read_picture
 from danqing.tools import TOOLS, Tool
@@ -47,6 +49,15 @@ def _add_option(parser: argparse.ArgumentParser, name: str, field: FieldInfo) ->
 
 def _add_model(parser: argparse.ArgumentParser, tool: str) -> None:
     parser.add_argument("--model", default=tool, help="A model folder or a Hub id.")
+    _add_device(parser)
+
+
+def _add_own_models(parser: argparse.ArgumentParser) -> None:
+    about = "A model folder or a Hub id, in place of its tool's released model. Repeat for more."
+    parser.add_argument("--model", dest="models", action="append", default=[], metavar="MODEL", help=about)
+
+
+def _add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--device", default="cpu", help="A torch device. Default: cpu.")
 
 
@@ -57,6 +68,51 @@ def _add_tuning(parser: argparse.ArgumentParser) -> None:
     add("--photos", nargs="+", type=Path, default=[], help="Pictures, or folders of them, to practise on.")
     add("--minutes", type=float, default=4.5, help="Default: 4.5.")
     _add_model(parser, "style")
+
+
+def _add_app(parser: argparse.ArgumentParser) -> None:
+    _add_own_models(parser)
+    _add_device(parser)
+
+
+def _add_evaluation(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("models", nargs="+", metavar="MODEL", help="Of one tool: its name, model folders or Hub ids.")
+    add("--dataset", required=True, nargs="+", help="Folders of pictures, or Hub data set ids.")
+    add("--paintings", nargs="+", help="For ink wash and style: the real paintings, likewise.")
+    add("--split", default="test", help="Of each data set that has splits. Default: test.")
+    add(
+        "--columns",
+        nargs="+",
+        type=column_name,
+        default=[],
+        metavar="OURS=YOURS",
+        help="Such as image=photo.",
+    )
+    add("--limit", type=count, default=1000, help="The most pictures of each set. Default: 1000.")
+    add(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="OUT",
+        help="A folder for figures.json and sheet.jpg.",
+    )
+    _add_device(parser)
+
+
+def _add_publishing(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("account", metavar="ACCOUNT", help="Your name on the Hub, or an organisation's.")
+    add(
+        "--dry-run",
+        type=Path,
+        metavar="FOLDER",
+        help="Stage the repositories in this new folder, and upload nothing.",
+    )
+    add("--public", action="store_true", help="New repositories are private without this.")
+    add("--hardware", help="The Space's, such as zero-a10g for ZeroGPU. Default: the Hub's.")
+    _add_own_models(parser)
 
 
 def _add_painting(parser: argparse.ArgumentParser, tool: Tool) -> None:
@@ -86,8 +142,24 @@ def _add_painting(parser: argparse.ArgumentParser, tool: Tool) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="danqing", description="Chinese painting tools.")
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("app", help="Start the app in the browser.")
-    _add_tuning(commands.add_parser("tune", help="Tune a style preset on your own painting."))
+    for name, add_flags, run, about in (
+        ("app", _add_app, "danqing.cli:_serve", "Start the app in the browser."),
+        ("tune", _add_tuning, "danqing.cli:_tune", "Tune a style preset on your own painting."),
+        (
+            "evaluate",
+            _add_evaluation,
+            "danqing.train.evaluation.command:main",
+            "Score models by their paper's measures.",
+        ),
+        (
+            "publish",
+            _add_publishing,
+            "danqing.space.publishing:main",
+            "Upload the five models and the Space.",
+        ),
+    ):
+        add_flags(command := commands.add_parser(name, help=about, description=about))
+        command.set_defaults(run=run)
     for tool in TOOLS.values():
         _add_painting(commands.add_parser(tool.name, help=tool.summary, description=tool.summary), tool)
     return parser
@@ -139,26 +211,26 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
     return failures
 
 
+def _serve(arguments: argparse.Namespace) -> None:
+    from danqing.space.studio import launch
+
+    launch(arguments.models, arguments.device)
+
+
+def _tune(arguments: argparse.Namespace) -> None:
+    from danqing.style.tuner import tune
+
+    photos = batch.find(arguments.photos)
+    tune(arguments.painting, arguments.output, photos, arguments.minutes, arguments.model, arguments.device)
+
+
 def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
         if arguments.command in TOOLS:
             return int(_paint_all(TOOLS[arguments.command], arguments) > 0)
-        if arguments.command == "tune":
-            from danqing.style.tuner import tune
-
-            tune(
-                arguments.painting,
-                arguments.output,
-                batch.find(arguments.photos),
-                arguments.minutes,
-                arguments.model,
-                arguments.device,
-            )
-        else:
-            from danqing.space.studio import launch
-
-            launch()
+        # Named, not imported, so that `danqing --help` needs no torch.
+        pkgutil.resolve_name(arguments.run)(arguments)
     except InputError as error:
         print(error, file=sys.stderr)
         return 1

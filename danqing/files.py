@@ -3,7 +3,10 @@
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib.resources.abc import Traversable
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from danqing.errors import InputError
 
@@ -37,3 +40,13 @@ def checked_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path]) 
     if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
         raise InputError(f"{path}: this is an input, and would be overwritten; choose another name")
     return path.suffix.lower()
+
+
+def read_text(path: Traversable) -> str:
+    """As editors and spreadsheets save it, in Chinese and Western Windows too."""
+    found = from_bytes(
+        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1
+    ).best()
+    if found is None:
+        raise InputError(f"{path}: not text; save it as UTF-8")
+    return str(found)

@@ -1,6 +1,7 @@
 """Finds a model by tool name, folder or Hub id, and loads it whole or not at all."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import danqing.modeling  # noqa: F401  (registers the Auto classes)
 from danqing.errors import InputError
 from danqing.modeling.vgg import VGG
 from danqing.painter import Painter
-from danqing.tools import TOOLS, weights
+from danqing.tools import TOOLS, Tool, weights
 
 
 def load_model(source: str | os.PathLike[str], **config_changes: Any) -> PreTrainedModel:
@@ -24,21 +25,18 @@ def load_model(source: str | os.PathLike[str], **config_changes: Any) -> PreTrai
         config = AutoConfig.from_pretrained(location, trust_remote_code=False, **config_changes)
         if config.model_type not in {tool.model_type for tool in TOOLS.values()}:
             raise ValueError(f"it is a {config.model_type} model")
-        model, report = AutoModel.from_pretrained(
-            location,
-            config=config,
-            dtype=torch.float32,
-            use_safetensors=True,
-            trust_remote_code=False,
-            output_loading_info=True,
+        model = AutoModel.from_pretrained(
+            location, config=config, dtype=torch.float32, trust_remote_code=False
         )
-        if report["missing_keys"]:
-            raise ValueError(f"it lacks {len(report['missing_keys'])} of its weights")
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         raise InputError(
             f"{location} holds no whole danqing model; copy or download it again ({error})"
         ) from None
     return model
+
+
+def tool_of(model: PreTrainedModel) -> Tool:
+    return next(tool for tool in TOOLS.values() if tool.model_type == model.config.model_type)
 
 
 def place(model: Any, device: str | torch.device) -> None:
@@ -59,5 +57,13 @@ def load_painter(source: str | os.PathLike[str], device: str) -> Painter[Any]:
     disable_progress_bar()
     model = load_model(source)
     place(model, device)
-    tool = next(tool for tool in TOOLS.values() if tool.model_type == model.config.model_type)
-    return tool.painter_class()(model)
+    return tool_of(model).painter_class()(model)
+
+
+def load_all(own: Sequence[str] = ()) -> dict[str, PreTrainedModel]:
+    """Each tool's model, by the tool's name: one of those named, or else the released one."""
+    disable_progress_bar()
+    models = {tool_of(model).name: model for model in map(load_model, own)}
+    if len(models) < len(own):
+        raise InputError(f"two of {', '.join(own)} are for the same tool")
+    return {name: models[name] if name in models else load_model(name) for name in TOOLS}

@@ -36,6 +36,7 @@ class Painter(ABC, Generic[ToolOptions]):
 
     options: type[ToolOptions]
     artwork: ClassVar[type[Artwork]] = Artwork
+    model: Any
 
     @abstractmethod
     def __init__(self, model: Any) -> None: ...
@@ -73,8 +74,6 @@ class Painter(ABC, Generic[ToolOptions]):
 
 class Colourist(Painter[ToolOptions]):
     """A painter whose model sees pictures at a bounded size."""
-
-    model: Any
 
     def _working(self, rgb: np.ndarray) -> np.ndarray:
         return lineart.resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], self.model.config.working_size))

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import struct
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
@@ -35,7 +34,7 @@ SUFFIXES = {
     ".psd",
     *HEIC_SUFFIXES,
 }
-PictureSource = str | os.PathLike[str] | Image.Image | np.ndarray
+PictureSource = str | os.PathLike[str] | BytesIO | Image.Image | np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,29 +66,29 @@ def read_picture(source: PictureSource | Picture) -> Picture:
         return source
     if isinstance(source, np.ndarray):
         source = _from_array(source)
-    if not isinstance(source, str | os.PathLike | Image.Image):
+    if not isinstance(source, str | os.PathLike | BytesIO | Image.Image):
         raise InputError(f"a picture must be a path, a PIL image or an array, not {type(source).__name__}")
-    name = (
-        getattr(source, "filename", "") or "the picture" if isinstance(source, Image.Image) else str(source)
-    )
+    file = source if isinstance(source, str | os.PathLike) else getattr(source, "filename", "") or None
+    name = "the picture" if file is None else str(file)
     try:
+        path = None if file is None else Path(file).resolve()
         if isinstance(source, Image.Image):
-            return _decode(source, Path(name) if getattr(source, "filename", "") else None)
+            return _decode(source, path)
         with Image.open(source) as image:
-            return _decode(image, Path(source).resolve())
+            return _decode(image, path)
     except Image.DecompressionBombError:
         raise InputError(f"{name}: over the limit of {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
-        raise InputError(f"{name}: {_why_unknown(Path(name))}") from None
-    except (OSError, SyntaxError, ValueError, EOFError, struct.error, ImageCms.PyCMSError) as error:
+        raise InputError(f"{name}: {_why_unknown(path)}") from None
+    except Exception as error:  # Pillow's decoders raise all kinds on a damaged file.
         cause = getattr(error, "strerror", None) or f"damaged or cut short ({error})"
         raise InputError(f"{name}: {cause}") from None
 
 
-def _why_unknown(path: Path) -> str:
-    if path.stat().st_size == 0:
+def _why_unknown(path: Path | None) -> str:
+    if path and path.stat().st_size == 0:
         return "the file is empty"
-    if path.suffix.lower() in HEIC_SUFFIXES and not find_spec("pillow_heif"):
+    if path and path.suffix.lower() in HEIC_SUFFIXES and not find_spec("pillow_heif"):
         return 'reading HEIC needs the heic extra: run pip install ".[heic]" in the project folder'
     return "not a picture in any known format"
 

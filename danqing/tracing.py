@@ -38,9 +38,11 @@ def traced(picture: Picture) -> np.ndarray:
     strokes = _own_strokes(lab[..., 0].astype(np.float32))
     middles = skeletonize(blurred(strokes | grown(_borders(lab) & ~grown(strokes, 1.5), 1), 1) > 0.3)
     middles &= without_specks(grown(middles, 1), 2.7 * SHORTEST)
+    soft = blurred(middles, max(1, 0.6 * zoom))
+    soft /= (
+        blurred(cv2.dilate(soft, np.ones((5, 5), np.uint8)), 1) + 0.02
+    )  # A slanting line has fewer pixels.
     # Enlarged while soft and sharpened afterwards, the lines show no steps at any size.
-    soft = cv2.resize(
-        blurred(middles, 1), shape[::-1], interpolation=cv2.INTER_CUBIC if zoom < 1 else cv2.INTER_AREA
-    )
-    grey = cv2.convertScaleAbs(np.maximum(0.5 - (soft - 0.25) * (4 / min(zoom, 1)), 0), alpha=255)
+    soft = cv2.resize(soft, shape[::-1], interpolation=cv2.INTER_CUBIC if zoom < 1 else cv2.INTER_AREA)
+    grey = cv2.convertScaleAbs(np.maximum(0.5 - (soft - 0.55) * (1.6 / min(zoom, 1)), 0), alpha=255)
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)

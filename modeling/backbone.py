@@ -55,8 +55,10 @@ def patch_features(pixels: Tensor, name: str, layers: int) -> Tensor:
     grid = [side // STRIDE for side in pixels.shape[2:]]
     size = [cells * PATCH for cells in grid]
     shrunk = F.interpolate(pixels.float(), size, mode="bilinear", antialias=True)
-    tokens = model.embeddings(imagenet_normalised(shrunk))
-    for block in model.encoder.layer[:layers]:
-        tokens = block(tokens)
+    # On a processor it has a precision of its own, which float16 cannot be mixed with.
+    with torch.autocast(pixels.device.type, enabled=pixels.is_cuda and torch.is_autocast_enabled("cuda")):
+        tokens = model.embeddings(imagenet_normalised(shrunk))
+        for block in model.encoder.layer[:layers]:
+            tokens = block(tokens)
     patches = F.layer_norm(tokens[:, 1:].to(pixels.dtype), tokens.shape[-1:])
     return patches.unflatten(1, grid).permute(0, 3, 1, 2)

@@ -7,7 +7,6 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import PreTrainedModel, initialization
 
 
 def working_shape(height: int, width: int, side: int, multiple: int = 32) -> tuple[int, int]:
@@ -68,17 +67,6 @@ def halving(inputs: int, outputs: int) -> nn.Conv2d:
 
 def doubling(inputs: int, outputs: int) -> nn.ConvTranspose2d:
     return nn.ConvTranspose2d(inputs, outputs, 4, 2, 1)
-
-
-class UnnormalisedModel(PreTrainedModel):
-    def _init_weights(self, module: nn.Module) -> None:
-        # transformers' deviation of 0.02 would starve these unnormalised layers.
-        if isinstance(module, nn.Conv2d | nn.Linear):
-            initialization.kaiming_normal_(module.weight, nonlinearity="linear")
-            if module.bias is not None:
-                initialization.zeros_(module.bias)
-        else:
-            super()._init_weights(module)
 
 
 class Residual(nn.Module):

@@ -3,13 +3,13 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 from torch.nn import functional as F
-from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
 from .anime_generator import Generator
 from .anime_hint import VGG_HINT_WIDTH, vgg_hint
 from .anime_matcher import ROLE_CELLS, Matcher, lines_of, read_palette, without_lines
 from .backbone import STRIDE, patch_features
+from .base import WholeModel, in_any_precision
 from .blocks import resized, to_working_size
 from .configuration_anime import AnimeConfig, Role
 
@@ -56,11 +56,10 @@ class Colouring:
     shading: Tensor | None = None  # the factor on the matched or the roles' colours
 
 
-class AnimeModel(PreTrainedModel):
+class AnimeModel(WholeModel):
     """Colours a sketch after a reference picture."""
 
     config: AnimeConfig
-    main_input_name = "pixel_values"
 
     def __init__(self, config: AnimeConfig) -> None:
         super().__init__(config)
@@ -145,6 +144,7 @@ class AnimeModel(PreTrainedModel):
         )
         return Colouring(base * shading, guides, matches, roles, shading)
 
+    @in_any_precision
     def forward(self, pixel_values: Tensor, reference_values: Tensor | None = None) -> AnimeOutput:
         """Both are `(B, 3, H, W)` float in [0, 1], at any size. Without a reference, the hair is chestnut."""
         sketch = to_working_size(pixel_values, self.config.working_size)

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from transformers import PreTrainedModel, initialization
+from transformers import initialization
 from transformers.utils import ModelOutput
 
 from .backbone import patch_features
+from .base import WholeModel, in_any_precision
 from .blocks import resized, to_working_size
 from .configuration_gongbi import GongbiConfig
 from .gongbi_networks import Generator, Segmenter
@@ -37,11 +38,10 @@ class Reading:
     draft: Tensor | None = None
 
 
-class GongbiModel(PreTrainedModel):
+class GongbiModel(WholeModel):
     """RBSM-CGAN. `forward` does everything; the separate steps let a caller keep their results."""
 
     config: GongbiConfig
-    main_input_name = "pixel_values"
 
     def __init__(self, config: GongbiConfig) -> None:
         super().__init__(config)
@@ -82,6 +82,7 @@ class GongbiModel(PreTrainedModel):
         draft = reading.draft if self.config.paints_from_palette else None
         return self.generator(lines, reference, reading.parts, draft)
 
+    @in_any_precision
     def forward(self, pixel_values: Tensor, reference_values: Tensor | None = None) -> GongbiOutput:
         """Dark lines on white and a reference, each `(B, 3, H, W)` in [0, 1] at any size.
 

@@ -6,7 +6,8 @@ from torch.nn import functional as F
 from transformers.utils import ModelOutput
 
 from .backbone import patch_features
-from .blocks import UnnormalisedModel, resized, to_working_size
+from .base import UnnormalisedModel, in_any_precision
+from .blocks import resized, to_working_size
 from .configuration_inkwash import InkwashConfig, Scene
 from .inkwash_brush import Brush
 from .inkwash_plan import ink_plan, survey
@@ -31,7 +32,6 @@ class InkwashModel(UnnormalisedModel):
     """Paints a photo in ink, in the manner of a reference painting."""
 
     config: InkwashConfig
-    main_input_name = "pixel_values"
 
     def __init__(self, config: InkwashConfig) -> None:
         super().__init__(config)
@@ -70,6 +70,7 @@ class InkwashModel(UnnormalisedModel):
         """From a softened plan, or from the photo itself if the model uses none. It may pass 1 a little."""
         return self.brush(self.encode(source), style, source if self.config.use_plan else None, chance)
 
+    @in_any_precision
     def forward(
         self, pixel_values: Tensor, reference_values: Tensor | None = None, void: float = 0.5, seed: int = 0
     ) -> InkwashOutput:

@@ -4,10 +4,10 @@ from itertools import pairwise
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
 from .backbone import STRIDE, patch_features
+from .base import WholeModel, in_any_precision
 from .blocks import Residual, doubling, resized
 from .configuration_papercut import MAP_STRIDE, MAPS, PapercutConfig
 
@@ -96,11 +96,10 @@ class PCUnet(nn.Module):
         return self.paper(features)
 
 
-class PapercutModel(PreTrainedModel):
+class PapercutModel(WholeModel):
     """A photo to a paper mask. It works at the size given, best with eyes `config.eye_distance` apart."""
 
     config: PapercutConfig
-    main_input_name = "pixel_values"
 
     def __init__(self, config: PapercutConfig) -> None:
         super().__init__(config)
@@ -112,6 +111,7 @@ class PapercutModel(PreTrainedModel):
         patches = patch_features(pixel_values, self.config.backbone, self.config.backbone_layers)
         return self.finder(patches).sigmoid()
 
+    @in_any_precision
     def forward(self, pixel_values: Tensor) -> PapercutOutput:
         """`pixel_values` is `(B, 3, H, W)` float in [0, 1], of any size."""
         shape = pixel_values.shape[2:]

@@ -5,7 +5,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 from transformers.utils import ModelOutput
 
-from .blocks import UnnormalisedModel, luma, resized, to_working_size
+from .base import UnnormalisedModel, in_any_precision
+from .blocks import luma, resized, to_working_size
 from .configuration_style import StyleConfig
 from .flow import combed, grain_of
 from .style_colour import PALETTE_SIZE, TO_RGB, TO_YUV, matched, mixed, palette_of
@@ -31,7 +32,6 @@ class StyleModel(UnnormalisedModel):
     """Paints a photo with the strokes and colours of a painting, which it keeps as one vector: the code."""
 
     config: StyleConfig
-    main_input_name = "pixel_values"
 
     def __init__(self, config: StyleConfig) -> None:
         super().__init__(config)
@@ -94,6 +94,7 @@ class StyleModel(UnnormalisedModel):
         edges, bristles = self.fine_strokes(luma(pixels), code, chance)
         return F.interpolate(pixels, scale_factor=2, mode="bicubic") + edges + bristles
 
+    @in_any_precision
     def forward(
         self,
         pixel_values: Tensor,
@@ -105,7 +106,7 @@ class StyleModel(UnnormalisedModel):
         if reference_values is None and not self.config.presets:
             raise ValueError("this model has no presets, so it needs reference_values")
         code = (
-            self.presets[:1]
+            self.presets[:1].float()
             if reference_values is None
             else self.code_of(to_working_size(reference_values, self.config.working_size, 16))
         )

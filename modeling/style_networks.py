@@ -71,7 +71,8 @@ class StyleEncoder(nn.Module):
         parts = []
         for level, pair, vectors in zip(self.block_levels, self.pairs, self.vectors, strict=False):
             left, right = pair(levels[level]).flatten(2).mT.chunk(2, 2)
-            covariance = (left.mT @ right).float() / left.shape[1]
+            with torch.autocast(yuv.device.type, enabled=False):  # It would overflow float16.
+                covariance = left.float().mT @ right.float() / left.shape[1]
             # Bounded, so that a painting of violent contrast cannot swamp the picture.
             covariance = covariance / (covariance.square().sum(2, True).mean(1, True) + 1e-2).sqrt()
             gains, biases = (0.3 * vectors(summary).float()).chunk(2, 1)

@@ -18,6 +18,7 @@ def release(tool: str, run: str) -> None:
     model.config.to_json_file(folder / "config.json")
     halved = {name: tensor.contiguous() for name, tensor in model.half().state_dict().items()}
     save_file(halved, folder / "model.safetensors", {"format": "pt"})
+    (folder / "model.safetensors").chmod(0o644)
 
 
 if __name__ == "__main__":

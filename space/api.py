@@ -64,5 +64,5 @@ def add_endpoint(easel: Easel) -> None:
         [file, report],
         api_name=tool.name,
         api_description=f"{tool.summary} Returns the file at full size, and a report. {about}",
-        **PAINTING | {"api_visibility": "public"},
+        concurrency_id=PAINTING["concurrency_id"],
     )

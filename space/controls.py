@@ -25,8 +25,10 @@ def control(field: FieldInfo, language: Language, **settings: Any) -> Component:
     if choices := marker(field, Choices):
         titles = [(language(title), name) for name, title in choices.titles.items()]
         if field.default is None and Rare in field.metadata:
-            return gr.Dropdown([(language("None"), ""), *titles], **settings | {"value": ""})
-        return gr.Radio(titles, **settings | {"value": field.default or titles[0][1]})
+            settings["value"] = ""
+            return gr.Dropdown([(language("None"), ""), *titles], **settings)
+        settings["value"] = field.default or titles[0][1]
+        return gr.Radio(titles, **settings)
     if marker(field, Colour):
         return gr.ColorPicker(**settings)
     if field.annotation is bool:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-import yaml
+from ruamel.yaml import YAML
 
 # A title like "胭脂 Rouge" holds its own translation.
 BILINGUAL = re.compile(r"([\u4e00-\u9fff]+) [A-Z].*")
@@ -12,7 +12,7 @@ BILINGUAL = re.compile(r"([\u4e00-\u9fff]+) [A-Z].*")
 
 @cache
 def catalogue() -> dict[str, dict[str, str]]:
-    return yaml.safe_load((files("danqing.space") / "chinese.yaml").read_bytes())
+    return YAML(typ="safe").load((files("danqing.space") / "chinese.yaml").read_bytes())
 
 
 class English:

@@ -26,7 +26,7 @@ class Slot:
             elem_id=f"{tool.name}-{name}",
         )
         # Gradio would open the file first, and give no cause for a bad one.
-        self.image.preprocess = lambda payload: payload and payload.path  # type: ignore[method-assign]
+        self.image.preprocess = lambda payload: getattr(payload, "path", None)  # type: ignore[method-assign]
         self.path = gr.State(None)
         self.outputs = [self.image, self.path]
         self.image.upload(

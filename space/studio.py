@@ -3,19 +3,21 @@
 import atexit
 import os
 import shutil
+from collections.abc import Sequence
 from itertools import permutations
 from tempfile import mkdtemp
 from typing import Any
 
 import gradio as gr
 
-import danqing
+from danqing.loading import load_all, place
 from danqing.space.api import add_endpoint
 from danqing.space.easel import Easel
 from danqing.space.language import Chinese, English, Language
 from danqing.space.look import style_sheet, theme
 from danqing.space.serving import GLUE
 from danqing.space.tab import Tab
+from danqing.space.workers import Wrapper, in_worker
 from danqing.tools import TOOLS
 
 MAX_UPLOAD, MAX_WAITING, MAX_VISITORS = "200mb", 64, 1000
@@ -61,15 +63,26 @@ def _keep_files_apart() -> None:
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
 
 
-def launch(painters: Any = None, **settings: Any) -> gr.Blocks:
+def launch(
+    models: Sequence[str] = (),
+    device: str = "cpu",
+    on_gpu: Wrapper | None = None,
+    **settings: Any,
+) -> gr.Blocks:
     """Serves on loopback, unless GRADIO_SERVER_NAME says otherwise. `settings` go to Gradio's `launch`.
 
-    `painters` maps a tool's name to a painter that takes the place of the released one.
+    `models` take the place of their tools' released ones. `on_gpu` wraps each call that needs the device.
     """
     _keep_files_apart()
-    studio = build(
-        [Easel(tool, (painters or {}).get(name) or danqing.load(name)) for name, tool in TOOLS.items()]
-    )
+    easels = []
+    for name, model in load_all(models).items():
+        place(model, device)
+        painter = TOOLS[name].painter_class()(model)
+        if on_gpu:
+            for call in ("paint", "settle"):
+                setattr(painter, call, in_worker(getattr(painter, call), on_gpu))
+        easels.append(Easel(TOOLS[name], painter))
+    studio = build(easels)
     studio.launch(
         theme=theme(),
         css=style_sheet(),

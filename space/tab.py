@@ -104,7 +104,7 @@ class Tab:
         } | GLUE
         arrival(**touch)
         gr.on([control.change for control in self.form.inputs], **touch)
-        painting = PAINTING | {"show_progress_on": self.result}
+        painting: dict[str, Any] = PAINTING | {"show_progress_on": self.result}
         changes.change(self._preview, self.inputs, self.views, trigger_mode="always_last", **painting)
         downloader = Downloader()
         for suffix, button in self.downloads.items():

@@ -18,7 +18,7 @@ from danqing.train.manga.cast import random_character
 from danqing.train.manga.page import draw_page
 
 SCRIPT = str(Path(__file__).parent.parent / "train" / "anime.py")
-SMALL = ["data.side=64", "data.drawn=2", "data.pair_parts=1", "model.working_size=64"]
+SMALL = ["data.side=64", "data.drawn=2", "data.close_ups=1", "data.pair_parts=1", "model.working_size=64"]
 SMALL += ["stages.generator.batch_size=2"]
 
 

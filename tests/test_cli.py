@@ -40,3 +40,22 @@ def test_the_command_starts_without_torch():
     subprocess.run(
         [sys.executable, "-c", "import sys, danqing.cli; assert 'torch' not in sys.modules"], check=True
     )
+
+
+def test_patterns_and_skipping_finished_work(peony_file, tmp_path, capsys):
+    (deeper := peony_file.parent / "[more]").mkdir()
+    (other := deeper / "b.png").write_bytes(peony_file.read_bytes())
+    (out := tmp_path / "out").mkdir()
+    (out / "b.png").write_bytes(b"finished")
+    assert main(["gongbi", str(peony_file.parent / "**" / "*.png"), "--skip-finished", "-o", str(out)]) == 0
+    assert (out / "b.png").read_bytes() == b"finished" and Image.open(out / "牡丹 01.png").size == (640, 640)
+    assert "Skipped 1 finished of 2" in capsys.readouterr().out
+    assert main(["gongbi", str(other), "-o", str(out)]) == 0 and Image.open(out / "b.png").size == (640, 640)
+    assert main(["gongbi", str(tmp_path / "*.tif"), "-o", str(out)]) == 1
+    assert "no picture matches" in capsys.readouterr().err
+
+
+def test_a_reference_in_the_output_folder_is_kept(peony_file, tmp_path, capsys):
+    (reference := tmp_path / peony_file.name).write_bytes(peony_file.read_bytes())
+    assert main(["gongbi", str(peony_file), "--reference", str(reference), "-o", str(tmp_path)]) == 1
+    assert "overwritten" in capsys.readouterr().err and reference.read_bytes() == peony_file.read_bytes()

@@ -1,5 +1,8 @@
 """Hint files. `hints-v1.json` is a released format: leave it as it is, and add a file for a new version."""
 
+import json
+import random
+import re
 from pathlib import Path
 
 import numpy as np
@@ -84,3 +87,20 @@ def test_hints_are_saved_for_one_picture_and_never_over_it(peony_file, tmp_path,
     assert main(["gongbi", source, source, "--save-hints", str(tmp_path / "a.json"), "-o", out]) == 1
     suffix, count = capsys.readouterr().err.splitlines()
     assert ".json" in suffix and "one picture" in count and peony_file.read_bytes() == before
+
+
+def test_a_mangled_file_loads_or_is_refused(tmp_path):
+    whole, rng, outcomes = (Path(__file__).parent / "hints-v1.json").read_text(), random.Random(0), set()
+    words, size = (
+        re.findall(r'"[^"]*"|[\d.]+|\S', whole),
+        [json.loads(whole)[side] for side in ("width", "height")],
+    )
+    odd = [*words, "", "null", "true", "-1", "0", "1e999", "NaN", "9" * 400, "[]", "{}", '"\\ud800"']
+    for _ in range(2000):
+        mangled = [rng.choice(odd) if rng.random() < 0.02 else word for word in words]
+        (path := tmp_path / "a.json").write_text(" ".join(mangled))
+        try:
+            outcomes.add(all(0 <= x < size[0] and 0 <= y < size[1] for x, y, _ in load_hints(path, size)))
+        except InputError as error:
+            outcomes.add(str(error).partition(":")[0])
+    assert outcomes == {True, str(path)}

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from danqing import lineart
-from danqing.pictures import read_picture
+from danqing.pictures import Picture, read_picture
 from danqing.regions import Outlines, clearance, enclosed, enlarged
+from danqing.tracing import traced
 
 
 def regions_of(ink, gap):
@@ -98,3 +99,21 @@ def test_a_grey_tone_in_a_scan_is_kept_and_is_no_wall():
     assert lines[20, 20, 0] == 255 and 150 < lines[200, 150, 0] < 160
     outlines = Outlines(lineart.darkest_channel(lines), toned=True)
     assert len(set(outlines.regions(None)[200, [20, 150, 250]])) == 3 and not outlines.ink[200, 150]
+
+
+@pytest.mark.parametrize("side", [300, 1700])
+def test_tracing_gives_one_closed_line_for_an_edge_or_a_drawn_outline(side):
+    page = np.full((side, side, 3), (225, 205, 160), np.uint8)
+    centres, radius = [(side // 4, side // 2), (3 * side // 4, side // 2)], side // 6
+    for centre in centres:
+        cv2.circle(page, centre, radius, (220, 140, 160), -1, cv2.LINE_AA)
+    cv2.circle(page, centres[1], radius, (40, 30, 30), max(1, side // 300), cv2.LINE_AA)
+    lines = traced(Picture(page))
+    assert lines.shape == page.shape and lines[0, 0, 0] == 255
+    assert cv2.connectedComponents((lines[..., 0] > 200).view(np.uint8), connectivity=4)[0] == 1 + 3
+    assert np.count_nonzero(np.diff(lines[side // 2, :, 0] > 200)) == 8
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3000, 17), (2, 900)])
+def test_tracing_keeps_any_size(shape):
+    assert traced(Picture(np.zeros((*shape, 3), np.uint8))).min(2).tolist() == np.full(shape, 255).tolist()

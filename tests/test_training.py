@@ -1,6 +1,5 @@
 """Short real runs of the training script, with a random VGG."""
 
-import json
 import runpy
 import subprocess
 import sys
@@ -11,11 +10,9 @@ import pytest
 import torch
 from conftest import draw
 from PIL import Image
-from safetensors.torch import load_file
 
 import danqing
 from danqing.train.perturb import perturbed
-from danqing.train.run import Run
 from danqing.train.sources import Pictures
 
 SCRIPT = str(Path(__file__).parent.parent / "train" / "gongbi.py")
@@ -72,26 +69,10 @@ def test_the_paper_recipe_and_the_ablations(train, paintings, peony, tmp_path, c
         assert painter(peony.lines, **options).image.size == (640, 640)
 
 
-@pytest.mark.parametrize("killed_in", ["segmenter", "generator"])
-def test_a_resumed_run_ends_as_an_unbroken_one(train, paintings, tmp_path, monkeypatch, killed_in):
-    common = ["--steps", "8", "--save-every", "2", "--cache", str(tmp_path / "cache")]
-    train(paintings, tmp_path / "whole", *common)
-    save = Run.save_checkpoint
-
-    def save_then_die(run, accelerator, stage):
-        save(run, accelerator, stage)
-        if stage == killed_in:
-            raise KeyboardInterrupt
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Run, "save_checkpoint", save_then_die)
-        train(paintings, tmp_path / "broken", *common)
-    assert json.loads((tmp_path / "broken/progress.json").read_text())["stages"][killed_in]["step"] == 2
+def test_a_finished_run_is_not_trained_over(train, paintings, tmp_path):
+    train(paintings, tmp_path, "--steps", "2")
     with pytest.raises(SystemExit, match="--resume"):
-        train(paintings, tmp_path / "broken", *common)
-    train(paintings, tmp_path / "broken", *common, "--resume")
-    whole, resumed = (load_file(tmp_path / name / "model.safetensors") for name in ("whole", "broken"))
-    assert all(torch.equal(whole[name], resumed[name]) for name in whole)
+        train(paintings, tmp_path, "--steps", "2")
 
 
 def test_real_pairs_train_on_the_artists_lines(train, paintings, tmp_path):

@@ -5,7 +5,8 @@ import math
 import os
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from copy import deepcopy
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,10 @@ from transformers import PreTrainedModel
 from transformers.utils.logging import disable_progress_bar
 
 from danqing.errors import InputError
+from danqing.flags import column_name, count, minutes
 from danqing.loading import load_model, place
 from danqing.train.loop import Plan, train
-from danqing.train.recipe import Recipe, load_recipe
+from danqing.train.recipe import Recipe, load_recipe, model_settings
 from danqing.train.run import Run
 from danqing.train.sources import Pictures
 from danqing.train.stage import Stage
@@ -37,12 +39,6 @@ class Materials:
 StageMaker = Callable[[Any, Materials], Stage | None]
 
 
-def _positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError
-    return int(text)
-
-
 def _parser(tool: str, stages: list[str], unpaired: bool) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=f"Train danqing's {tool} model.")
     add = parser.add_argument
@@ -50,9 +46,16 @@ def _parser(tool: str, stages: list[str], unpaired: bool) -> argparse.ArgumentPa
     add("--dataset", required=True, nargs="+", help="folders of pictures, or Hub data set ids")
     if unpaired:
         add("--paintings", required=True, nargs="+", help="the look to learn: pictures, folders or Hub ids")
+    add("--split", default="train", help="of each data set that has splits (default: train)")
+    add(
+        "--columns", nargs="+", type=column_name, default=[], metavar="OURS=YOURS", help="such as image=photo"
+    )
+    if unpaired:
+        add("--paintings-split", default="train", metavar="SPLIT")
+        add("--paintings-columns", nargs="+", type=column_name, default=[], metavar="OURS=YOURS")
     add("--output", required=True, type=Path, help="folder for the model, checkpoints, samples and logs")
-    add("--steps", type=_positive, help="steps for the whole run, shared among the stages as in the recipe")
-    add("--minutes", type=float, help="minutes for the whole run, shared in the same way")
+    add("--steps", type=count, help="steps for the whole run, shared among the stages as in the recipe")
+    add("--minutes", type=minutes, help="minutes for the whole run, shared in the same way")
     add("--resume", action="store_true", help="go on from the last checkpoint in the output folder, if any")
     add(
         "--from",
@@ -63,7 +66,7 @@ def _parser(tool: str, stages: list[str], unpaired: bool) -> argparse.ArgumentPa
     add("--stages", nargs="+", choices=stages, default=stages, help="train only these")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="change one setting of the recipe")
     add("--cache", type=Path, help="folder for prepared samples and features (default: OUTPUT/cache)")
-    add("--save-every", type=_positive, default=500, metavar="STEPS")
+    add("--save-every", type=count, default=500, metavar="STEPS")
     add("--workers", type=int, default=0, help="data-loading processes for each training process")
     add("--tracker", default="tensorboard", help="an Accelerate tracker, or none (default: tensorboard)")
     add("--seed", type=int, default=0)
@@ -102,10 +105,16 @@ def _train(
         run.recall()
     elif (run.folder / "config.json").exists() and not (run.folder / "logs").exists():
         raise InputError(f"{run.folder} holds a model but no run to resume: use --from and another --output")
-    with accelerator.main_process_first():
-        pictures = Pictures(arguments.dataset)
-        paintings = Pictures(arguments.paintings) if "paintings" in arguments else None
     cache = arguments.cache or run.folder / "cache"
+    with accelerator.local_main_process_first():
+        pictures = Pictures(arguments.dataset, arguments.split, dict(arguments.columns), cache)
+        paintings = (
+            Pictures(arguments.paintings, arguments.paintings_split, dict(arguments.paintings_columns), cache)
+            if "paintings" in arguments
+            else None
+        )
+    for source in filter(None, (pictures, paintings)) if accelerator.is_main_process else ():
+        source.report()
     materials = Materials(pictures, recipe.data, cache, arguments.seed, paintings)
     torch.manual_seed(arguments.seed)
     model = _model(model_class, recipe, str(run.folder) if run.stages else arguments.start)
@@ -116,7 +125,8 @@ def _train(
     stages = {name: stage for name, stage in made.items() if stage is not None}
     if missing := set(stages) - set(recipe.stages):
         raise InputError(f"{arguments.config} has no stage {', '.join(missing)}")
-    (run.folder / "logs").mkdir(parents=True, exist_ok=True)
+    if accelerator.is_main_process:
+        (run.folder / "logs").mkdir(parents=True, exist_ok=True)
     recipe_steps = sum(recipe.stages[name].steps for name in stages)
     for name, stage in stages.items():
         if name in run.stages and run.stages[name].finished:
@@ -141,7 +151,6 @@ def _train(
 def _model(model_class: type[PreTrainedModel], recipe: Recipe, start: str | None) -> PreTrainedModel:
     config_class = model_class.config_class
     assert config_class is not None
-    # transformers would accept a misspelt key in silence.
-    if unknown := set(recipe.model) - {field.name for field in fields(config_class)}:
-        raise InputError(f"the recipe's model has no setting {', '.join(sorted(unknown))}")
-    return load_model(start, **recipe.model) if start else model_class(config_class(**recipe.model))
+    changes = model_settings(config_class, recipe)
+    # A copy, since loaded weights stay mapped to a file that the run may replace.
+    return deepcopy(load_model(start, **changes)) if start else model_class(config_class(**changes))

@@ -165,8 +165,10 @@ def _batches(stage: Stage, plan: Plan, first_step: int, accelerator: Accelerator
     def chance(step: int) -> np.random.Generator:
         return np.random.default_rng([plan.seed, step, accelerator.process_index])
 
+    # Each process has every nth sample to itself, unless there are too few to go round.
+    shard = range(accelerator.process_index % len(stage), len(stage), accelerator.num_processes)
     picks = (
-        chance(step).integers(len(stage), size=plan.schedule.batch_size).tolist()
+        [shard[pick] for pick in chance(step).integers(len(shard), size=plan.schedule.batch_size)]
         for step in itertools.count(first_step)
     )
     loader: DataLoader[Batch] = DataLoader(

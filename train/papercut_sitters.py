@@ -39,7 +39,7 @@ class Sitters:
         self.pairs, self.scenes = sorted(pairs), sorted(rows - pairs - masked)
         self.portraits = [row for row in sorted(masked) if pictures.landmarks(row) is not None]
         if not self.pairs and not self.portraits:
-            raise InputError("no picture has a design, or a mask and landmarks, to learn from")
+            raise InputError("no picture has a design, or a mask and landmarks")
 
     def read(self, row: int, column: str = "image") -> np.ndarray:
         picture = self.pictures.read(row, column)

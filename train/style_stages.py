@@ -95,8 +95,10 @@ class NetworkStage(StyleStage):
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         rng = np.random.default_rng(index)
-        among = self.paintings.tables[0] if rng.random() < self.settings.first_share else self.paintings
-        whole = decoded(self.paintings, int(rng.integers(len(among))), self.model.config.working_size)
+        first = self.paintings.from_first_source if rng.random() < self.settings.first_share else 0
+        whole = decoded(
+            self.paintings, int(rng.integers(first or len(self.paintings))), self.model.config.working_size
+        )
         painting = crop(rng, whole, self.settings.side, np.exp(rng.uniform(-0.3, 0.25)))
         painting = _varied(rng, painting) if rng.random() < self.settings.varied else painting
         return {"photo": self.photo(rng), "painting": painting}

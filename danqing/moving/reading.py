@@ -90,7 +90,7 @@ class Clip:
     def _picture(self, frame: av.VideoFrame, size: dict[str, Any]) -> Picture:
         if frame.color_trc in HDR:
             size = size | {"dst_color_trc": ColorTrc.BT709, "dst_color_primaries": ColorPrimaries.BT709}
-        pixels = frame.reformat(format="rgba", **size).to_ndarray()
+        pixels: np.ndarray = frame.reformat(format="rgba", **size).to_ndarray()
         if not math.isclose(stretch := float(self.video.sample_aspect_ratio or 1), 1, rel_tol=0.005):
             pixels = cv2.resize(pixels, None, fx=np.clip(stretch, 0.5, 2), fy=1)
         pixels = np.rot90(pixels, round(frame.rotation / 90))

@@ -33,7 +33,7 @@ def _difference(one: np.ndarray, other: np.ndarray, sigma: float) -> np.ndarray:
 def _origins(now: np.ndarray, before: np.ndarray, moved: np.ndarray) -> np.ndarray:
     """`(H, W, 2)`: the x and y that each pixel had in the frame before."""
     small = [within(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), FLOW_PIXELS) for rgb in (now, before)]
-    shape = np.maximum(small[0].shape, 64)  # The flow's pyramid needs room.
+    shape = [max(side, 64) for side in small[0].shape]  # The flow's pyramid needs room.
     finder = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     flow = finder.calc(*(resize(grey, shape) for grey in small), None)  # type: ignore[call-overload]
     flow = resize(flow, now.shape) * np.float32(np.divide(now.shape[:2], shape)[::-1])
@@ -92,7 +92,7 @@ class Steadier:
         origins = _origins(now, before, moved)
 
         def carried(pixels: np.ndarray) -> np.ndarray:
-            return cv2.remap(pixels, origins, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+            return cv2.remap(pixels, origins, None, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
         unexplained = ((_difference(now, carried(before), 1.5) - 8) / 20).clip(0, 1)
         # Weighed by detail, since two drawings have most of their blank paper in common.

@@ -35,8 +35,8 @@ class Reel:
         _, (codec, settings), sound_codecs = FORMATS[suffix]
         self.container, self.is_gif = container, suffix == ".gif"
         self.video: Any = container.add_stream(codec, rate.limit_denominator(1001), settings, time_base=TICK)
-        self.video.cctx.pix_fmt = "pal8" if self.is_gif else "yuv420p"
-        context = self.video.cctx
+        context: Any = self.video.cctx
+        context.pix_fmt = "pal8" if self.is_gif else "yuv420p"
         context.colorspace, context.color_range = Colorspace.ITU709, ColorRange.MPEG
         context.color_primaries, context.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
         self.copied: dict[int, Any] = {}
@@ -61,7 +61,7 @@ class Reel:
             self.add_sound(self.early_sound.pop(0))
 
     def add_sound(self, packet: av.Packet[Any]) -> None:
-        index = packet.stream.index
+        index = packet.stream_index
         if not self.video.cctx.is_open:
             self.early_sound.append(packet)
         elif index in self.recoded:
@@ -94,7 +94,7 @@ class Reel:
         indexed, palette = image.quantize(255, Image.Quantize.MAXCOVERAGE), np.full((256, 4), 255, np.uint8)
         colours = np.reshape(indexed.getpalette() or [], (-1, 3))
         palette[: len(colours), 1:] = colours
-        return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")  # type: ignore[arg-type]
+        return av.VideoFrame.from_ndarray((np.asarray(indexed), palette), "pal8")
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from danqing.style.preset_files import load_preset, networks_mark
 from danqing.style.presets import SUFFIX
 from danqing.tensors import quick, to_array, to_uint8
 
+MOST_DOUBLED = 8_000_000  # pixels; the refiner would take over 3 GB for more
 OTHER_NETWORKS = "The preset was tuned for another model, so its painting was used untuned. Tune it again."
 
 
@@ -86,7 +87,7 @@ class StylePainter(Colourist[StyleOptions]):
             made = to_uint8((self.model.smoothed(painted) if enlarging else painted)[0])
             if options.keep_colours or options.keep_brightness:
                 made = _with_the_photos(made, small, options.keep_colours, options.keep_brightness)
-            while self.model.refiner and made.size * ENLARGED_BEYOND**2 < photo.size:
+            while self.model.refiner and made.size < min(photo.size / ENLARGED_BEYOND**2, 3 * MOST_DOUBLED):
                 made = self._doubled(made, code, chance)
         made = fitted(made, photo.shape)
         if options.mask or options.strength < 1:

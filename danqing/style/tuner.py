@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-import yaml
+from ruamel.yaml import YAML
 from tqdm import tqdm
 
 from danqing.crops import crop
@@ -58,7 +58,9 @@ def tune(
 def _practise(tuning: Tuning, photos: list[np.ndarray], seconds: float) -> None:
     optimiser, rng, device = torch.optim.Adam([tuning.codes]), np.random.default_rng(0), tuning.codes.device
     # As the shipped presets were tuned.
-    recipe = yaml.safe_load((files("danqing.configs") / "style/lite.yaml").read_bytes())["stages"]["presets"]
+    recipe = YAML(typ="safe").load((files("danqing.configs") / "style/lite.yaml").read_bytes())["stages"][
+        "presets"
+    ]
     torch.manual_seed(0)
     started, done = time.monotonic(), 0.0
     with tqdm(

@@ -1,0 +1,1 @@
+"""Scoring a model by its paper's measures."""
