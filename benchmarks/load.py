@@ -5,9 +5,6 @@ python benchmarks/load.py [REQUESTS]
 Every picture is different, and every result is compared with the library's. A wrong one gives exit status 1.
 """
 
-import os
-import socket
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +18,7 @@ import psutil
 from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
+from timing import running_app
 
 import danqing
 from danqing.options import Choices, marker
@@ -82,24 +80,8 @@ def work(address: str, requests: list[Request], server: psutil.Process, folder: 
 
 
 def serve(requests: list[Request], folder: Path) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings = os.environ | {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
-    with subprocess.Popen(
-        [sys.executable, "-u", ROOT / "app.py"], env=settings, stdout=subprocess.PIPE
-    ) as app:
-        try:
-            assert app.stdout is not None
-            next(line for line in app.stdout if b"Running on" in line)
-            server, address = psutil.Process(app.pid), f"http://127.0.0.1:{port}"
-            with ThreadPoolExecutor(CLIENTS) as pool:
-                list(
-                    pool.map(
-                        lambda first: work(address, requests[first::CLIENTS], server, folder), range(CLIENTS)
-                    )
-                )
-        finally:
-            app.terminate()
+    with running_app() as (address, server), ThreadPoolExecutor(CLIENTS) as pool:
+        list(pool.map(lambda first: work(address, requests[first::CLIENTS], server, folder), range(CLIENTS)))
 
 
 def main(count: int = 200) -> int:

@@ -1,16 +1,41 @@
 """What the speed benchmarks share."""
 
+import os
+import signal
+import socket
 import statistics
+import subprocess
+import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
+
+import psutil
+
+
+def seconds(run: Callable[..., object], *given: Any) -> float:
+    start = time.perf_counter()
+    run(*given)
+    return time.perf_counter() - start
 
 
 def median_seconds(run: Callable[[Any], object], inputs: Iterable[Any]) -> float:
     """The first input only warms up."""
-    times = []
-    for item in inputs:
-        start = time.perf_counter()
-        run(item)
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:])
+    return statistics.median([seconds(run, item) for item in inputs][1:])
+
+
+@contextmanager
+def running_app() -> Iterator[tuple[str, psutil.Process]]:
+    """In a process of its own, on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    settings = os.environ | {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
+    with subprocess.Popen(
+        [sys.executable, "-um", "danqing", "app"], env=settings, stdout=subprocess.PIPE
+    ) as app:
+        try:
+            assert app.stdout and any(b"Running on" in line for line in app.stdout)
+            yield f"http://127.0.0.1:{port}", psutil.Process(app.pid)
+        finally:
+            app.send_signal(signal.SIGINT)  # as Ctrl-C, so that it deletes its files

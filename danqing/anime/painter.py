@@ -28,7 +28,7 @@ from danqing.regions import Outlines
 from danqing.tensors import to_array
 from danqing.tracing import traced
 
-RELATED = 0.65  # the least kinship of a reference that shows the sketch's own subject
+RELATED = 0.68  # the least kinship of a reference that shows the sketch's own subject
 TONED = 0.03  # the least share of a page in grey tones that shows them to be meant
 SAMPLES = 7  # the most pictures of a series that are compared with the reference
 UNRELATED = "The reference seems to show something else, so only its palette was used."

@@ -10,7 +10,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image
-from scipy.stats import rankdata
 from skimage.graph import MCP_Geometric
 
 from danqing.artwork import SUFFIXES, VIDEO_SUFFIXES, Artwork, Layer, laid_on_white, stacked
@@ -29,8 +28,9 @@ def _turns(before: np.ndarray, after: np.ndarray) -> np.ndarray:
     start = np.unravel_index((blurred(laid, 12) * laid).argmax(), laid.shape)
     arrival, _ = MCP_Geometric(1 / (laid**2 + 0.02)).find_costs([start])
     # Time is shared out by the paint laid, so that bare paper takes none.
-    spent = laid.ravel()[arrival.argsort(None)].cumsum()
-    turns = (spent / max(spent[-1], 1e-6))[rankdata(arrival, "ordinal") - 1].reshape(laid.shape)
+    order, turns = arrival.argsort(None), np.empty_like(laid)
+    spent = laid.ravel()[order].cumsum()
+    turns.flat[order] = spent / max(spent[-1], 1e-6)
     return resize(turns.astype(np.float32), before.shape)
 
 

@@ -29,7 +29,7 @@ def main(arguments: Namespace) -> None:
             figures["the photos as they are"] = unpainted
         for name, painter in painters.items():
             figures[name], shown[name] = trial.run(painter)
-    print_table({"Model": name, **scores} for name, scores in figures.items())
+    print_table(({"Model": name, **scores} for name, scores in figures.items()), digits=4)
     method = {name: getattr(arguments, name) for name in ("dataset", "paintings", "split")}
     record = {"tool": tool, **method, "pictures": len(shown[arguments.models[0]]), "figures": figures}
     with saved(arguments.output / "figures.json") as partial:

@@ -8,12 +8,12 @@ from PIL import Image, ImageDraw, ImageOps
 CELL, SHOWN = 256, 12
 
 
-def print_table(rows: Iterable[Mapping[str, object]]) -> None:
+def print_table(rows: Iterable[Mapping[str, object]], digits: int = 2) -> None:
     """As Markdown, each row as soon as it is known."""
     for index, row in enumerate(rows):
         if index == 0:
             print("|", " | ".join(row), "|\n|" + "---|" * len(row))
-        cells = (f"{value:.4g}" if isinstance(value, float) else str(value) for value in row.values())
+        cells = (f"{value:.{digits}g}" if isinstance(value, float) else str(value) for value in row.values())
         print("|", " | ".join(cells), "|", flush=True)
 
 
