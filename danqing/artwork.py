@@ -1,6 +1,7 @@
 """A result: named layers, the picture that they stack to, and the one writer of files."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,7 +16,7 @@ from danqing.errors import InputError
 from danqing.files import checked_output, saved
 
 FLAT_FORMATS: dict[str, dict[str, Any]] = {
-    ".png": {"format": "PNG", "compress_level": 1},
+    ".png": {"format": "PNG", "compress_level": 1, "compress_type": zlib.Z_RLE},
     ".jpg": {"format": "JPEG", "quality": 95, "subsampling": 0},
     ".webp": {"format": "WEBP", "lossless": True, "exact": True, "method": 1, "quality": 0},
     ".tif": {"format": "TIFF", "compression": "tiff_lzw"},

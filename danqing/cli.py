@@ -1,10 +1,11 @@
 """The `danqing` command."""
 
 import argparse
+import gc
 import pkgutil
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic.fields import FieldInfo
 from tqdm import tqdm
@@ -17,6 +18,9 @@ from danqing.flags import column_name, count
 from danqing.options import Choices, HintWords, hint_words, marker
 from danqing.pictures import Picture, read_picture
 from danqing.tools import TOOLS, Tool
+
+if TYPE_CHECKING:
+    from danqing.painter import Painter
 
 
 def _flag(name: str) -> str:
@@ -179,6 +183,16 @@ def _with_hint_files(
     return options
 
 
+def _loaded(arguments: argparse.Namespace) -> "Painter[Any]":
+    """The collector would spend over a second going through torch's imports, then and again at exit."""
+    gc.disable()
+    try:
+        return danqing.load(arguments.model, arguments.device)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
     """Returns how many files failed."""
     options = dict(tool.options.given({name: getattr(arguments, name) for name in tool.options.model_fields}))
@@ -191,7 +205,7 @@ def _paint_all(tool: Tool, arguments: argparse.Namespace) -> int:
         print(f"Skipped {len(jobs) - len(left)} finished of {len(jobs)}.")
     if not left:
         return 0
-    painter, failures = danqing.load(arguments.model, arguments.device), 0
+    painter, failures = _loaded(arguments), 0
     for name, value in batch.shared_choices(painter, jobs, options).items():
         options[name] = value
         print(f"Chosen for all {len(jobs)} pictures: {_flag(name)} {value}")

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from danqing.errors import InputError
 
@@ -113,8 +113,10 @@ def _decode(image: Image.Image, path: Path | None) -> Picture:
         raise Image.DecompressionBombError
     if not image.width * image.height:
         raise ValueError("it has no pixels")
+    image.load()
     profile, dpi = image.info.get("icc_profile"), image.info.get("dpi")
-    image = ImageOps.exif_transpose(image)
+    if image.getexif().get(ExifTags.Base.Orientation, 1) != 1:  # Even an upright picture would be copied.
+        image = ImageOps.exif_transpose(image)
     if image.mode.startswith("I") or image.mode == "F":
         values = np.asarray(image)
         top = 65535 if image.mode.startswith("I;16") or values.max() > 255 else 255 if values.max() > 1 else 1
@@ -129,7 +131,7 @@ def _decode(image: Image.Image, path: Path | None) -> Picture:
 
 def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     if not profile:
-        return image.convert("RGB")
+        return image if image.mode == "RGB" else image.convert("RGB")
     source = ImageCms.ImageCmsProfile(BytesIO(profile))
     mode = {"RGB": "RGB", "CMYK": "CMYK", "GRAY": "L"}.get(source.profile.xcolor_space.strip())
     # Editors leave a profile behind when they change a picture's mode; it then describes nothing.

@@ -73,17 +73,19 @@ class Sheets:
 
     def _plans(self, row: int) -> np.ndarray:
         """`(manners, H, W, 2)`, or the photo itself for a model that takes no plan."""
-        photo, count = decoded(self.photos, row, self.model.config.working_size), self.model.config.manners
+        side, count = self.model.config.working_size, self.model.config.manners
 
         def make() -> dict[str, np.ndarray]:
-            pixels, wet = self._tensor(photo), torch.linspace(0, 1, count, device=self.model.device)
+            pixels = self._tensor(decoded(self.photos, row, side))
+            wet = torch.linspace(0, 1, count, device=self.model.device)
             void = np.random.default_rng([self.materials.seed, row]).uniform(0.2, 0.6)
             plans = ink_plan(survey(pixels, self.model.read(pixels)), wet.view(-1, 1, 1, 1), void)
             return {"plans": np.stack([to_uint8(plan) for plan in plans])}
 
         if not self.planned:
+            photo = decoded(self.photos, row, side)
             return np.broadcast_to(photo, (count, *photo.shape))
-        key = (self.photos.fingerprint, row, photo.shape, count, self.materials.seed, self.scene_mark, PLANS)
+        key = (self.photos.fingerprint, row, side, count, self.materials.seed, self.scene_mark, PLANS)
         return cached(self.materials.cache / "plans", key, make, compress=False)["plans"]
 
     @cached_property

@@ -11,6 +11,7 @@ from danqing.modeling.blocks import gaussian
 from danqing.modeling.flow import grain_of, size_of, streaks
 
 CRISP_FROM = 1.3  # the enlargement at which the brush's own edges begin to look soft
+BAND = 16  # rows that are worked at a time, so that they stay in the processor's cache
 
 
 def calmed(ink: np.ndarray, plan: np.ndarray) -> np.ndarray:
@@ -49,10 +50,19 @@ def enlarged(ink: np.ndarray, wetness: np.ndarray, shape: tuple[int, ...], seed:
     # Each pixel goes towards the palest or the darkest ink near it; on an edge, the fibres decide which.
     near = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     pale, dark = (resize(blurred(extreme(small, near), 0.5), shape) for extreme in (cv2.erode, cv2.dilate))
-    swing, middle = (dark - pale) / 2, (dark + pale) / 2
-    fibres, bite = grain("paper", shape, seed), min(1, (zoom - 1) / 4)
     hairs = _hairs(ink, zoom, seed)
-    fibres = 0.8 * fibres + resize(hairs * resize(1.5 * (1 - wetness).clip(0, 1), hairs.shape), shape)
+    tracks = resize(hairs * resize(1.5 * (1 - wetness).clip(0, 1), hairs.shape), shape)
+    fibres, bite = grain("paper", shape, seed), min(1, (zoom - 1) / 4)
+    for top in range(0, shape[0], BAND):
+        rows = np.s_[top : top + BAND]
+        soft[rows] = _bitten(soft[rows], pale[rows], dark[rows], 0.8 * fibres[rows] + tracks[rows], bite)
+    return soft
+
+
+def _bitten(
+    soft: np.ndarray, pale: np.ndarray, dark: np.ndarray, fibres: np.ndarray, bite: float
+) -> np.ndarray:
+    swing, middle = (dark - pale) / 2, (dark + pale) / 2
     tooth = 0.09 * middle  # A flat wash shows the paper too.
     lean = (soft - middle) * (1 + bite * np.minimum(swing / 12, 3)) + fibres * (1.1 * bite) * (swing + tooth)
     swing += tooth

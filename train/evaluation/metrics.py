@@ -1,5 +1,7 @@
 """The papers' measures, on `(H, W, 3)` uint8 pictures. All but FSIM are torchmetrics'."""
 
+import warnings
+
 import cv2
 import numpy as np
 import torch
@@ -86,6 +88,7 @@ def fid(made: Tensor, real: Tensor) -> float:
 
 def kid(made: Tensor, real: Tensor) -> float:
     """Of `inception_features`. Unlike FID it has no bias on small sets."""
+    warnings.filterwarnings("ignore", "Metric `Kernel Inception Distance` will save")
     metric = KernelInceptionDistance(_Given(made.shape[1]), subset_size=min(len(made), len(real), 1000))
     metric.update(made, real=False)
     metric.update(real, real=True)
