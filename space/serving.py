@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, TypeVar
 
 import gradio as gr
@@ -43,7 +43,8 @@ def displayed(holder: Component, image: Image.Image) -> str:
 
 def said(text: str, tool: Tool | None, language: Language) -> str:
     """Plain text for a visitor: files by their names alone, and options by their titles."""
-    text = re.sub(re.escape(str(Path(get_upload_folder()).resolve())) + r"[/\\]\w+[/\\]", "", text)
+    for folder in (Path(get_upload_folder()).resolve(), gettempdir()):
+        text = re.sub(re.escape(str(folder)) + r"[/\\]\w+[/\\]", "", text)
     if tool and text.startswith("options: "):
         titles = {name: language(field.title or name) for name, field in tool.options.model_fields.items()}
         text = re.sub(

@@ -152,15 +152,19 @@ def test_files_that_gradio_or_the_browser_cannot_read(visit, painter, peony, tmp
     ("size", "screen"),
     [
         ((200, 150), {}),
+        ((1200, 1200), {"full": True}),
         ((2600, 1700), {"width": 1000, "height": 700, "device_scale_factor": 1.5}),
         ((640, 900), {"width": 390, "height": 800}),
     ],
 )
 def test_a_click_lands_on_its_pixel_at_any_zoom(visit, painter, peony, tmp_path, size, screen):
     Image.fromarray(peony.lines).resize(size).save(source := tmp_path / "peony.png")
-    (app := visit("gongbi", **screen)).upload(source)
-    wanted = np.multiply(size, (0.31, 0.62))
-    zoom = app.click_pixel(*wanted, size)
+    (app := visit("gongbi", **{key: screen[key] for key in screen.keys() - {"full"}})).upload(source)
+    if "full" in screen:
+        app.part("result").get_by_label("Fullscreen").click()
+        app.page.wait_for_function("image => image.height > 990", arg=app.picture.element_handle())
+    zoom = app.click_pixel(*(wanted := np.multiply(size, (0.21, 0.62))), size)
+    app.page.keyboard.press("Escape")
     (hint,) = json.loads((file := app.download("Save hints").path()).read_text())["hints"]
     assert np.abs(wanted - (hint["x"], hint["y"])).max() <= 1.5 / zoom + 1
     assert app.holds(painter(source, hints=file))
