@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import statistics
 import subprocess
 import sys
@@ -28,14 +27,13 @@ def median_seconds(run: Callable[[Any], object], inputs: Iterable[Any]) -> float
 @contextmanager
 def running_app() -> Iterator[tuple[str, psutil.Process]]:
     """In a process of its own, on loopback."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings = os.environ | {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port)}
+    settings = os.environ | {"GRADIO_SERVER_NAME": "127.0.0.1"}
     with subprocess.Popen(
         [sys.executable, "-um", "danqing", "app"], env=settings, stdout=subprocess.PIPE
     ) as app:
         try:
-            assert app.stdout and any(b"Running on" in line for line in app.stdout)
-            yield f"http://127.0.0.1:{port}", psutil.Process(app.pid)
+            assert app.stdout
+            address = next(line for line in app.stdout if b"Running on" in line).split()[-1].decode()
+            yield address, psutil.Process(app.pid)
         finally:
             app.send_signal(signal.SIGINT)  # as Ctrl-C, so that it deletes its files

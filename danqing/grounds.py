@@ -31,9 +31,8 @@ def _tile(material: str, seed: int) -> np.ndarray:
 def _laid(tile: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Threads grow with the picture, but more slowly."""
     zoom = max(1, (shape[0] * shape[1] / 1024**2) ** 0.25)
-    side = round(
-        TILE * zoom
-    )  # Enlarged with its far edges as neighbours, or the tiles would show their joins.
+    side = round(TILE * zoom)
+    # Enlarged with its far edges as neighbours, or the tiles would show their joins.
     tile = cv2.warpAffine(
         tile, np.eye(2, 3) * side / TILE, (side, side), None, cv2.INTER_CUBIC, cv2.BORDER_WRAP
     )

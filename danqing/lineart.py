@@ -1,34 +1,17 @@
 """Lifts a drawing's ink off its paper, however the page was lit or scanned."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from danqing.masks import blurred, grown
 from danqing.pictures import Picture
+from danqing.resizing import resize
 
 SURVEY_SIDE = 192
 DARKEST_SHADOW = 0.3  # of the brightest paper; anything darker is a solid black
 FLARE = 0.2  # the palest that a solid black comes out in a photo
 SOLID = 45  # the palest grey that counts as black
 LEVELS = np.arange(256)
-
-
-def resize(picture: np.ndarray, shape: Sequence[int]) -> np.ndarray:
-    """To `shape`, which is (height, width): averaged when shrinking, interpolated when growing."""
-    if picture.shape[:2] == tuple(shape[:2]):
-        return picture
-    shrinking = shape[0] * shape[1] < picture.shape[0] * picture.shape[1]
-    return cv2.resize(
-        picture, (shape[1], shape[0]), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
-    )
-
-
-def within(picture: np.ndarray, pixels: float) -> np.ndarray:
-    """Shrunk to about that many pixels, if it has more."""
-    zoom = min(1, (pixels / picture.shape[0] / picture.shape[1]) ** 0.5)
-    return resize(picture, [max(1, round(side * zoom)) for side in picture.shape[:2]])
 
 
 def on_white(picture: Picture) -> np.ndarray:

@@ -9,7 +9,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from danqing import lineart
 from danqing.artwork import Artwork, Layer
 from danqing.errors import InputError
 from danqing.hint_files import placed
@@ -17,6 +16,7 @@ from danqing.modeling.backbone import BackboneUnavailable
 from danqing.modeling.blocks import working_shape
 from danqing.options import Options, hint_words
 from danqing.pictures import Picture, PictureSource, read_picture
+from danqing.resizing import resize
 from danqing.tensors import to_tensor
 
 ToolOptions = TypeVar("ToolOptions", bound=Options)
@@ -76,7 +76,7 @@ class Colourist(Painter[ToolOptions]):
     """A painter whose model sees pictures at a bounded size."""
 
     def _working(self, rgb: np.ndarray) -> np.ndarray:
-        return lineart.resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], self.model.config.working_size))
+        return resize(rgb, working_shape(rgb.shape[0], rgb.shape[1], self.model.config.working_size))
 
     def _tensor(self, rgb: np.ndarray) -> Tensor:
         return to_tensor(rgb)[None].to(self.model.device)

@@ -7,6 +7,7 @@ from danqing import lineart
 from danqing.errors import InputError
 from danqing.masks import depth
 from danqing.options import Hint
+from danqing.resizing import resize
 
 SEARCH_PIXELS = 1200**2
 INK_LEVEL = 205
@@ -90,7 +91,7 @@ class Outlines:
 
     def __init__(self, grey: np.ndarray, toned: bool = False) -> None:
         """In a `toned` drawing, broad greys are shading within a region and not outlines."""
-        self.grey, small = grey, lineart.resize(grey, search_shape(*grey.shape))
+        self.grey, small = grey, resize(grey, search_shape(*grey.shape))
         self.ink = lineart.firmed(lineart.without_tones(small) if toned else small) < INK_LEVEL
         self.room = clearance(self.ink)
 

@@ -5,9 +5,9 @@ import numpy as np
 from skimage.filters import apply_hysteresis_threshold
 from skimage.morphology import skeletonize
 
-from danqing.lineart import resize
 from danqing.masks import blurred, grown, without_specks
 from danqing.pictures import Picture
+from danqing.resizing import resize
 
 SIDE = 800  # Lines are found at about this many pixels squared, so that their number follows the subject.
 SHORTEST = 22  # pixels of a stroke, at that size
@@ -39,9 +39,8 @@ def traced(picture: Picture) -> np.ndarray:
     middles = skeletonize(blurred(strokes | grown(_borders(lab) & ~grown(strokes, 1.5), 1), 1) > 0.3)
     middles &= without_specks(grown(middles, 1), 2.7 * SHORTEST)
     soft = blurred(middles, max(1, 0.6 * zoom))
-    soft /= (
-        blurred(cv2.dilate(soft, np.ones((5, 5), np.uint8)), 1) + 0.02
-    )  # A slanting line has fewer pixels.
+    # A slanting line has fewer pixels.
+    soft /= blurred(cv2.dilate(soft, np.ones((5, 5), np.uint8)), 1) + 0.02
     # Enlarged while soft and sharpened afterwards, the lines show no steps at any size.
     soft = cv2.resize(soft, shape[::-1], interpolation=cv2.INTER_CUBIC if zoom < 1 else cv2.INTER_AREA)
     grey = cv2.convertScaleAbs(np.maximum(0.5 - (soft - 0.55) * (1.6 / min(zoom, 1)), 0), alpha=255)

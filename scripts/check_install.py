@@ -6,7 +6,6 @@ It checks the last commit. A REQUIREMENT, such as a CPU build of torch, is insta
 """
 
 import os
-import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -36,15 +35,12 @@ def example(tool: str) -> Path:
 
 
 def check_app(*command: str | Path, cwd: Path) -> None:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings = os.environ | {"GRADIO_SERVER_PORT": str(port), "PYTHONUNBUFFERED": "1"}
+    settings = os.environ | {"PYTHONUNBUFFERED": "1"}
     with subprocess.Popen(command, cwd=cwd, env=settings, stdout=subprocess.PIPE) as app:
         try:
-            assert app.stdout and any(b"Running on" in line for line in app.stdout), "the app did not start"
-            client = Client(
-                f"http://127.0.0.1:{port}", verbose=False, analytics_enabled=False, download_files=cwd
-            )
+            assert app.stdout
+            address = next(line for line in app.stdout if b"Running on" in line).split()[-1].decode()
+            client = Client(address, verbose=False, analytics_enabled=False, download_files=cwd)
             for tool in TOOLS:
                 client.predict(handle_file(example(tool)), api_name=f"/{tool}")
             client.close()
@@ -54,9 +50,8 @@ def check_app(*command: str | Path, cwd: Path) -> None:
 
 def main(scratch: Path) -> None:
     run("git", "clone", "-q", ROOT, "clone", cwd=scratch)
-    run(
-        sys.executable, "-m", "build", "--outdir", "dist", "clone", cwd=scratch
-    )  # The wheel is made from the sdist.
+    # The wheel is made from the sdist.
+    run(sys.executable, "-m", "build", "--outdir", "dist", "clone", cwd=scratch)
     for name, source in (("wheel", next(scratch.glob("dist/*.whl"))), ("git", f"git+{ROOT.as_uri()}")):
         command = environment(scratch / name, source) / "danqing"
         for tool in TOOLS:

@@ -12,10 +12,10 @@ from PIL import Image
 from danqing.artwork import Artwork
 from danqing.errors import InputError
 from danqing.hint_files import Size, resized_hints
-from danqing.lineart import within
 from danqing.options import Choices, marker, takes_picture
 from danqing.painter import Painter
 from danqing.pictures import Picture, read_picture
+from danqing.resizing import within
 from danqing.tools import Tool
 
 PREVIEW_PIXELS, PREVIEW_SIDE = 1600 * 1300, 4096

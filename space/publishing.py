@@ -78,9 +78,8 @@ def stage(account: str, own: Sequence[str], folder: Path) -> None:
 
 def upload(account: str, folder: Path, public: bool, hardware: SpaceHardware | None) -> None:
     hub = HfApi()
-    for staged in sorted(
-        folder.iterdir(), reverse=True
-    ):  # The Space goes last: some accounts may not have one.
+    # The Space goes last: some accounts may not have one.
+    for staged in sorted(folder.iterdir(), reverse=True):
         repository, kind = f"{account}/{staged.name}", "space" if staged.name == SPACE else "model"
         settings: dict[str, Any] = (
             {"space_sdk": "gradio", "space_hardware": hardware} if kind == "space" else {}

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from danqing.train.baimiao.scene import render
 from danqing.train.baimiao.sheet import Pen
 
 EXAMPLES = Path(__file__).parent.parent / "space" / "examples"
+# For the test processes, which share their cores: torch's idle threads would spin and starve each other.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def draw(subject, seed=7, side=640, inscribed=False):

@@ -79,13 +79,13 @@ def test_it_listens_on_loopback_and_serves_no_other_file(address, peony_file):
         assert httpx.get(f"{address}gradio_api/file={path}", trust_env=False).status_code == 403
 
 
-# Messages that only Python and the command line can meet.
-ELSEWHERE = re.compile("array|must end in|overwritten|folder|is not a tool|no attribute|\\bmatches")
+# Messages that only Python, the command line and training can meet.
+ELSEWHERE = re.compile("array|must end in|overwritten|folder|is not a tool|no attribute|not text|\\bmatches")
 
 
 def test_every_message_that_a_visitor_can_meet_has_its_chinese():
     chinese, root, missing = Chinese(), Path(danqing.__file__).parent, []
-    skipped = {"train", "modeling", "cli.py", "loading.py", "tuner.py", "api.py"}
+    skipped = {"train", "modeling", "cli.py", "loading.py", "tuner.py", "api.py", "publishing.py"}
     for file in (
         file
         for file in [*root.glob("*.py"), *root.glob("*/*.py")]

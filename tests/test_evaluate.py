@@ -9,8 +9,8 @@ from PIL import Image
 from test_papercut_training import portraits
 
 from danqing.cli import main
-from danqing.lineart import resize
 from danqing.loading import pretrained_vgg
+from danqing.resizing import resize
 from danqing.train.evaluation import trials
 
 PHOTOS, DRAWINGS = EXAMPLES / "inkwash", EXAMPLES / "gongbi"

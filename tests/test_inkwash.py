@@ -11,7 +11,7 @@ from transformers import AutoModel
 
 import danqing
 from danqing import InputError
-from danqing.lineart import resize
+from danqing.resizing import resize
 from danqing.tensors import to_tensor
 
 PAVILION, BOATS = (EXAMPLES / "inkwash" / f"{name}.jpg" for name in ("pavilion", "boats"))

@@ -4,8 +4,8 @@ import pytest
 from danqing.inkwash.seal import placed
 from danqing.inkwash.seal_script import checked_text
 from danqing.inkwash.seal_stone import carved
-from danqing.lineart import resize
 from danqing.masks import depth, filled, without_specks
+from danqing.resizing import resize
 
 MANNERS = ("zhuwen", "baiwen")
 TEXTS = (

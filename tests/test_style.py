@@ -17,8 +17,8 @@ from transformers import AutoModel
 import danqing
 from danqing import InputError, StyleModel
 from danqing.cli import main
-from danqing.lineart import resize
 from danqing.masks import blurred
+from danqing.resizing import resize
 from danqing.style.preset_files import load_preset, save_preset
 from danqing.style.presets import PRESETS
 from danqing.tensors import to_tensor

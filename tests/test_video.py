@@ -5,6 +5,7 @@ from fractions import Fraction
 import av
 import numpy as np
 import pytest
+from av.video.reformatter import ColorPrimaries, ColorTrc
 from clips import change, frames_of, noisy, pitch_and_length, write_clip
 from conftest import EXAMPLES
 from PIL import Image, ImageSequence
@@ -83,6 +84,21 @@ def test_rate_sound_and_colours_are_kept(style, tmp_path, source, codec, sound, 
     assert len(times) == 30 and np.allclose(np.diff(times), float(1 / rate), atol=0.002)
     assert pitch_and_length(made) == (pytest.approx(440, abs=3), pytest.approx(1, abs=0.06))
     assert np.allclose(frames_of(made)[0].mean((0, 1)), photo.mean((0, 1)), atol=3)
+
+
+@pytest.mark.parametrize(("curve", "white"), [(ColorTrc.SMPTE2084, 0.58), (ColorTrc.ARIB_STD_B67, 0.75)])
+def test_an_hdr_video_is_not_washed_out(style, tmp_path, curve, white):
+    """BT.2408 puts paper white at those signal levels, so read as SDR it would be a grey."""
+    levels = np.kron([[0, white]], np.ones((64, 64)))
+    frame = av.VideoFrame.from_ndarray(np.dstack([65535 * levels] * 3).astype(np.uint16), "rgb48le")
+    with av.open(source := tmp_path / "phone.mp4", "w") as container:
+        video = container.add_stream("libx264", 12, width=128, height=64, pix_fmt="yuv420p10le")
+        frame = frame.reformat(format="yuv420p10le")
+        for tagged in (video.cctx, frame):
+            tagged.color_trc, tagged.color_primaries = curve, ColorPrimaries.BT2020
+        container.mux(video.encode(frame) + video.encode(None))
+    (made,) = frames_of(paint_video(style, source, tmp_path / "out.mp4", strength=0))
+    assert made[:, :56].max() < 15 and made[:, 72:].min() > 200
 
 
 @pytest.mark.parametrize("rotation", [90, 180, -90])

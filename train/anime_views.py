@@ -16,6 +16,7 @@ from danqing.errors import InputError, checked
 from danqing.masks import blurred, grown
 from danqing.modeling.configuration_anime import Role
 from danqing.pictures import Picture
+from danqing.resizing import resize
 from danqing.train import lines
 from danqing.train.cache import cached
 from danqing.train.command import Materials
@@ -117,7 +118,7 @@ class Views:
         else:
             sketch = lines.any_manner(own, colour)
         roles = cv2.resize(roles, shape[::-1], interpolation=cv2.INTER_NEAREST_EXACT)
-        colour, sketch = (moved(lineart.resize(picture, shape)) for picture in (colour, sketch))
+        colour, sketch = (moved(resize(picture, shape)) for picture in (colour, sketch))
         roles = moved(roles, cv2.INTER_NEAREST)
         return colour, _restyled(own, sketch, colour, roles), roles
 

@@ -11,11 +11,11 @@ from torch.nn import functional as F
 
 from danqing.crops import crop
 from danqing.errors import checked
-from danqing.lineart import resize
 from danqing.masks import filled
 from danqing.modeling import InkwashModel
 from danqing.modeling.backbone import STRIDE
 from danqing.modeling.configuration_inkwash import Scene
+from danqing.resizing import resize
 from danqing.tensors import to_batch
 from danqing.train.cache import cached, cached_patches
 from danqing.train.command import Materials

@@ -16,6 +16,7 @@ from danqing.modeling.vgg import feature_distance
 from danqing.tensors import to_batch
 from danqing.train.command import Materials
 from danqing.train.critics import FeatureCritic
+from danqing.train.inkwash_habits import rungs, scratches
 from danqing.train.inkwash_sheets import Sheets
 from danqing.train.stage import ENDLESS, Attempt, Batch, Stage
 
@@ -127,6 +128,7 @@ class RepaintStage(Stage):
                 copies, originals = ([maps[rows] for maps in side] for side in (ours, theirs))
                 losses["repaint"] = feature_distance(copies, originals, (1 / 3,) * 3)
             losses |= self._plan_losses(resized(made, source.shape[2:]), source)
+            losses |= {"rungs": rungs(made, source[:, :1]), "scratches": scratches(made)}
         if restored is not None:
             losses |= self._cycle_losses(restored, source[photos, : 1 if planned else 3].expand_as(restored))
         shown = [

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from danqing.errors import InputError
-from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.modeling.configuration_papercut import MAPS
 from danqing.papercut.faces import Face
+from danqing.resizing import resize
 from danqing.train.cache import cached
 from danqing.train.jianzhi.design import draw_design
 from danqing.train.jianzhi.mesh import Mesh

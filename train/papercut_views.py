@@ -8,10 +8,10 @@ from numpy.random import Generator
 from pydantic import NonNegativeInt, PositiveInt
 
 from danqing.errors import InputError, checked
-from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.modeling.configuration_papercut import MAP_STRIDE, MAPS
 from danqing.papercut.faces import Face
+from danqing.resizing import resize
 from danqing.train.cache import cached
 from danqing.train.command import Materials
 from danqing.train.papercut_sitters import LAYERS, Sitters

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from danqing.lineart import resize
+from danqing.resizing import resize
 
 
 def degraded(rng: Generator, rgb: np.ndarray) -> np.ndarray:

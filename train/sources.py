@@ -13,8 +13,8 @@ import datasets
 import numpy as np
 
 from danqing.errors import InputError
-from danqing.lineart import resize
 from danqing.pictures import read_picture
+from danqing.resizing import resize
 from danqing.train.cache import cached
 from danqing.train.folders import Row, folder_rows
 

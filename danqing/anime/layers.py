@@ -8,10 +8,10 @@ from PIL import ImageColor
 
 from danqing.anime.flats import Flats
 from danqing.artwork import Layer, packed, unpacked
-from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.options import TRANSPARENT, Hint
 from danqing.regions import hinted
+from danqing.resizing import resize
 
 CEL_SHADOW = (212, 200, 222)
 CEL_EDGE = 0.89  # Where soft shading is darker than this, a cel has its shadow.

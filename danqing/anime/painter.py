@@ -25,6 +25,7 @@ from danqing.modeling.modeling_anime import AnimeModel, Colouring, Look, Reading
 from danqing.painter import Colourist, inferring
 from danqing.pictures import Picture, PictureSource, read_picture
 from danqing.regions import Outlines
+from danqing.resizing import resize
 from danqing.tensors import to_array
 from danqing.tracing import traced
 
@@ -73,7 +74,7 @@ def _unknown_roles(shape: tuple[int, ...]) -> np.ndarray:
 
 def _maps(made: Colouring, tones: np.ndarray) -> Maps:
     colours = _array(made.colours).clip(0, 1)
-    tone = lineart.resize(tones, colours.shape)[..., None] / np.float32(255)
+    tone = resize(tones, colours.shape)[..., None] / np.float32(255)
     if made.roles is None or made.shading is None:
         return Maps(colours, _unknown_roles(colours.shape), np.ones_like(colours), tone)
     return Maps(colours, _roles(made.roles), _array(made.shading), tone)

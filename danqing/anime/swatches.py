@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from danqing.lineart import resize
 from danqing.modeling.configuration_anime import Role
+from danqing.resizing import resize
 
 MOST_TONES = 48
 ALIKE = 0.04  # Colours this near in RGB are one tone.
@@ -52,9 +52,8 @@ class Swatches:
         lit = np.unique(self.lit)
         chances = chances @ (self.lit[:, None] == lit).astype(np.float32)
         chances /= chances.sum(1, keepdims=True)
-        if (
-            iris := self.of_role(Role.IRIS)
-        ) is not None:  # Smaller than a patch, it is matched with the face.
+        # Smaller than a patch, it is matched with the face.
+        if (iris := self.of_role(Role.IRIS)) is not None:
             chances *= 1 - roles[:, Role.IRIS, None]
             chances[:, lit == iris] += roles[:, Role.IRIS, None]
         return chances

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from scipy.sparse import csr_array
 
-from danqing.lineart import resize
 from danqing.masks import grown, pieces, shrunk
 from danqing.regions import borders, flood, inland
+from danqing.resizing import resize
 
 NECK = 0.12  # the share of a stray's whole border that may be open to its host in any case
 SMALLEST_STRAY = 1 / 500  # of the page

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from scipy.ndimage import find_objects
 
-from danqing.lineart import resize
 from danqing.modeling.gongbi_palette import Part
 from danqing.regions import inland
+from danqing.resizing import resize
 
 SMALLEST_GRADED = 40  # pixels of a region's box, at search size
 OPEN_GROUND = 0.08  # share of the page above which bare ground is no missed petal

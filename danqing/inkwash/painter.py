@@ -16,7 +16,6 @@ from danqing.inkwash.seal import stamped
 from danqing.inkwash.soaking import bled, calmed, enlarged
 from danqing.inkwash.stages import InkPainting
 from danqing.inkwash.tints import tint
-from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.modeling.configuration_inkwash import Scene
 from danqing.modeling.inkwash_plan import Survey, bareness, ink_plan, survey
@@ -24,6 +23,7 @@ from danqing.modeling.inkwash_tone import softened
 from danqing.modeling.modeling_inkwash import InkwashModel
 from danqing.painter import Colourist
 from danqing.pictures import Picture
+from danqing.resizing import resize
 from danqing.tensors import quick, to_array
 
 GROUNDS = {"paper": (244, 237, 222), "silk": (232, 214, 176), "plain": (255, 255, 255)}

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from danqing.inkwash.seal_stone import carved
-from danqing.lineart import resize
+from danqing.resizing import resize
 
 BARE = 0.08  # the most ink that still counts as void
 PASTE = (190, 44, 34)

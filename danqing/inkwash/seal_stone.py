@@ -10,8 +10,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from danqing.curves import along
 from danqing.inkwash.seal_script import Strokes, archaic, checked_text, is_upright, latin_word
-from danqing.lineart import resize
 from danqing.masks import SUBPIXEL_BITS, blurred, depth
+from danqing.resizing import resize
 
 GRID = 96  # cells across a character, for measuring its gaps
 STONE = 600  # every seal is carved at this size, so that its design does not depend on the print's

@@ -5,10 +5,10 @@ import numpy as np
 import torch
 
 from danqing.grounds import grain
-from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.modeling.blocks import gaussian
 from danqing.modeling.flow import grain_of, size_of, streaks
+from danqing.resizing import resize
 
 CRISP_FROM = 1.3  # the enlargement at which the brush's own edges begin to look soft
 BAND = 16  # rows that are worked at a time, so that they stay in the processor's cache

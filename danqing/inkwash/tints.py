@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from danqing.lineart import resize
 from danqing.masks import blurred
+from danqing.resizing import resize
 
 OCHRE, INDIGO, AZURITE, MALACHITE = (
     np.array([(232, 194, 152), (178, 200, 200), (122, 172, 210), (150, 202, 168)], np.float32) / 255

@@ -13,8 +13,8 @@ from PIL import Image
 from skimage.graph import MCP_Geometric
 
 from danqing.artwork import SUFFIXES, VIDEO_SUFFIXES, Artwork, Layer, laid_on_white, stacked
-from danqing.lineart import resize, within
 from danqing.masks import blurred
+from danqing.resizing import resize, within
 
 PIXELS, GIF_PIXELS = 1280 * 960, 640 * 480
 RATE, STAGE_FRAMES, LAST_SECONDS = 25, 45, 2

@@ -10,9 +10,9 @@ from skimage.measure import label
 from skimage.segmentation import expand_labels
 
 from danqing.artwork import Artwork, Layer, laid_on_white, stacked
-from danqing.lineart import resize, within
 from danqing.masks import blurred
 from danqing.pictures import Picture
+from danqing.resizing import resize, within
 
 FLOW_PIXELS = 480 * 270
 NOISE = 4  # levels by which a smoothed frame may change and still count as unchanged
@@ -71,9 +71,7 @@ class Steadier:
 
     def __init__(self, paint: Callable[[Picture], Artwork]) -> None:
         self._paint = paint
-        self._held: np.ndarray | None = (
-            None  # the frames so far, with each pixel as it was when it last moved
-        )
+        self._held: np.ndarray | None = None  # each pixel as it was when it last moved
         self._layers: dict[str, Layer] = {}
 
     def __call__(self, frame: Picture) -> Image.Image:

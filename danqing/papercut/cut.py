@@ -8,9 +8,9 @@ import numpy as np
 from PIL import ImageColor
 
 from danqing.artwork import CUT_SUFFIXES, SUFFIXES, Artwork, Layer
-from danqing.lineart import resize
 from danqing.masks import SUBPIXEL_BITS
 from danqing.papercut.pattern import Pattern
+from danqing.resizing import resize
 
 MM_PER_INCH = 25.4
 DRAWN_PIXELS = 4000**2  # Smaller pictures are drawn larger and shrunk, which smooths their edges.

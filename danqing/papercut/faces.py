@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from danqing.lineart import resize
 from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import HEART_RADIUS, MAPS
 from danqing.modeling.modeling_papercut import PapercutModel
+from danqing.resizing import resize
 from danqing.tensors import to_array, to_tensor
 
 GLANCE = 320  # The side at which a whole photo is searched.

@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from danqing.errors import InputError
-from danqing.lineart import resize
 from danqing.masks import blurred, depth, filled, grown, opened, pieces, shrunk, tidied, touching
 from danqing.modeling.blocks import working_shape
 from danqing.modeling.configuration_papercut import MAPS
@@ -18,6 +17,7 @@ from danqing.papercut.layout import Box, box_of, choose_box
 from danqing.papercut.matting import sharpened
 from danqing.papercut.reading import portrait_paper, thing_paper
 from danqing.pictures import Picture
+from danqing.resizing import resize
 from danqing.tensors import to_array, to_tensor
 
 SIDES = (224, 672)  # the least and the most that the networks are run at

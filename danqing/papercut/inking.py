@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from danqing.curves import curve, ellipse, ribbon
-from danqing.lineart import resize
 from danqing.masks import SUBPIXEL_BITS, blurred
 from danqing.papercut.features import Almond, Eye, Features
 from danqing.papercut.rims import HINGE, NOSE_END, rim_outlines
+from danqing.resizing import resize
 
 FINER = 3  # Shapes are drawn this many times as large, for smooth edges.
 KEPT, CUT = 1, 2

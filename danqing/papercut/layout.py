@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from danqing.curves import ellipse
-from danqing.lineart import resize
 from danqing.papercut.faces import Face
+from danqing.resizing import resize
 
 # Left, top, right and bottom from a face's centre, in eye distances.
 HEAD = np.array([-1.3, -1.6, 1.3, 1.5])

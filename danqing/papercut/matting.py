@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from danqing.lineart import resize
 from danqing.masks import blurred
+from danqing.resizing import resize
 
 COLOUR_SIDE = 320  # Colours are weighed at this size.
 

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from danqing.curves import along, normals, resampled
-from danqing.lineart import resize
 from danqing.masks import blurred, depth, sampled
 from danqing.papercut.figure import Figure
 from danqing.papercut.flow import flow_in, streamlines
 from danqing.papercut.motifs import SLIMMEST, TOOTH_PITCH, blossom, crescent, sawtooth
 from danqing.papercut.outlines import STRIP, Motif
+from danqing.resizing import resize
 
 COARSE = 4  # Flow and tone are worked out on cells this many times as wide.
 FINE = 2  # Likewise, the record of where there is still room.

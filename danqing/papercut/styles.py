@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
-from danqing.lineart import resize
 from danqing.masks import blurred, grown, holes_filled, opened, shrunk, smoothed, without_specks
 from danqing.papercut.figure import Figure
 from danqing.papercut.inking import ink
 from danqing.papercut.outlines import STRIP
 from danqing.papercut.sturdy import field_of, thickened
+from danqing.resizing import resize
 
 
 def _cut_lines(figure: Figure, drawn: np.ndarray) -> np.ndarray:

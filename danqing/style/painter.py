@@ -9,12 +9,12 @@ from torch import Tensor
 
 from danqing.artwork import Artwork, Layer
 from danqing.errors import InputError
-from danqing.lineart import resize
 from danqing.masks import blurred
 from danqing.modeling.blocks import working_shape
 from danqing.modeling.modeling_style import ENLARGED_BEYOND, StyleModel
 from danqing.painter import Colourist
 from danqing.pictures import Picture, read_picture
+from danqing.resizing import resize
 from danqing.style.options import StyleOptions
 from danqing.style.preset_files import load_preset, networks_mark
 from danqing.style.presets import SUFFIX

@@ -15,7 +15,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from danqing.errors import InputError
-from danqing.lineart import resize
+from danqing.resizing import resize
 from danqing.tensors import to_tensor
 
 INCEPTION = "timm/inception_v3.tv_in1k"

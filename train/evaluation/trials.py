@@ -12,9 +12,10 @@ import torch
 from torch import Tensor
 
 from danqing.errors import InputError
-from danqing.lineart import darkest_channel, resize
+from danqing.lineart import darkest_channel
 from danqing.loading import pretrained_vgg
 from danqing.pictures import read_picture
+from danqing.resizing import resize
 from danqing.style.losses import FINE_LAYERS, STYLE_LAYERS, gram, style_distance
 from danqing.tensors import quick, to_tensor, to_uint8
 from danqing.train.evaluation.inception import inception_features

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from danqing.curves import curve
-from danqing.lineart import resize
 from danqing.masks import (
     blurred,
     filled,
@@ -19,6 +18,7 @@ from danqing.masks import (
     without_specks,
 )
 from danqing.papercut.matting import sharpened
+from danqing.resizing import resize
 from danqing.train.jianzhi.features import LINE, stroke
 from danqing.train.jianzhi.mesh import (
     LIP_TOP,

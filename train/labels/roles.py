@@ -5,8 +5,8 @@ from threading import Lock
 import numpy as np
 import torch
 
-from danqing.lineart import resize
 from danqing.modeling.configuration_anime import Role
+from danqing.resizing import resize
 from danqing.train.labels import FIGURE
 from danqing.train.labels.snapping import snapped
 

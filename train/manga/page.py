@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from danqing.curves import ellipse, turned
-from danqing.lineart import resize
 from danqing.modeling.configuration_anime import Role
+from danqing.resizing import resize
 from danqing.train.manga.body import body
 from danqing.train.manga.cast import Character, random_character, random_pose
 from danqing.train.manga.face import face
