@@ -84,9 +84,8 @@ class Papercut(Artwork):
         import ezdxf.units
 
         document = ezdxf.filemanagement.new("R2010", units=ezdxf.units.MM)
-        for loop in self._upright()[
-            ::-1
-        ]:  # Holes come first, so that the sheet is still held while they are cut.
+        # Holes come first, so that the sheet is still held while they are cut.
+        for loop in self._upright()[::-1]:
             document.modelspace().add_lwpolyline(loop.tolist(), "xy", close=True)
         document.saveas(path)
 
