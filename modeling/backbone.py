@@ -1,5 +1,6 @@
 """Frozen DINOv2, fetched on first use, shared by all models and kept out of their weights."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import torch
@@ -49,16 +50,20 @@ def load_backbone(name: str, device: torch.device) -> Dinov2Model:
 
 
 @torch.no_grad()
-def patch_features(pixels: Tensor, name: str, layers: int) -> Tensor:
-    """`(B, width, H / 16, W / 16)` from the first `layers` blocks, for `(B, 3, H, W)` in [0, 1]."""
+def features_at(pixels: Tensor, name: str, depths: Sequence[int]) -> list[Tensor]:
+    """`(B, width, H / 16, W / 16)` after each number of blocks, for `(B, 3, H, W)` in [0, 1]."""
     model = load_backbone(name, pixels.device)
     grid = [side // STRIDE for side in pixels.shape[2:]]
     size = [cells * PATCH for cells in grid]
     shrunk = F.interpolate(pixels.float(), size, mode="bilinear", antialias=True)
     # On a processor it has a precision of its own, which float16 cannot be mixed with.
     with torch.autocast(pixels.device.type, enabled=pixels.is_cuda and torch.is_autocast_enabled("cuda")):
-        tokens = model.embeddings(imagenet_normalised(shrunk))
-        for block in model.encoder.layer[:layers]:
-            tokens = block(tokens)
-    patches = F.layer_norm(tokens[:, 1:].to(pixels.dtype), tokens.shape[-1:])
-    return patches.unflatten(1, grid).permute(0, 3, 1, 2)
+        tokens = [model.embeddings(imagenet_normalised(shrunk))]
+        for block in model.encoder.layer[: max(depths)]:
+            tokens.append(block(tokens[-1]))
+    found = (tokens[: depth + 1][-1][:, 1:].to(pixels.dtype) for depth in depths)
+    return [F.layer_norm(x, x.shape[-1:]).unflatten(1, grid).permute(0, 3, 1, 2) for x in found]
+
+
+def patch_features(pixels: Tensor, name: str, layers: int) -> Tensor:
+    return features_at(pixels, name, [layers])[0]

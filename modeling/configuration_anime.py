@@ -27,6 +27,7 @@ class AnimeConfig(PreTrainedConfig):
         use_gating: Swish-gated blocks and skips. Off, they are plain residual blocks and skips.
         use_guide_decoders: Two small decoders give the middle layers losses of their own. Training only.
         use_matcher: Give the generator a draft, made by matching the sketch's patches to the reference's.
+        use_probe: With a matcher, a probe on the backbone's last block has a say in the sketch's roles.
         matcher_width: Channels in which patches are compared.
         hint_network: A Hub repository or folder of timm's VGG, whose first dense layer gives the hint
             vector, or None to take the vector from the backbone.
@@ -38,15 +39,21 @@ class AnimeConfig(PreTrainedConfig):
 
     model_type = "danqing-anime"
 
-    format_version: int = 1
+    format_version: int = 2
     working_size: int = 448
     widths: list[int] | tuple[int, ...] = (24, 40, 64, 96, 128)
     use_gating: bool = True
     use_guide_decoders: bool = True
     use_matcher: bool = True
+    use_probe: bool = True
     matcher_width: int = 128
     hint_network: str | None = None
     backbone: str = "facebook/dinov2-small"
     backbone_layers: int = 9
     backbone_width: int = 384
     critic_width: int = 16
+
+    def __post_init__(self, **kwargs: object) -> None:
+        if self.format_version == 1:  # It had no probe.
+            self.format_version, self.use_probe = 2, False
+        super().__post_init__(**kwargs)

@@ -8,7 +8,8 @@ from transformers.utils import ModelOutput
 from .anime_generator import Generator
 from .anime_hint import VGG_HINT_WIDTH, vgg_hint
 from .anime_matcher import ROLE_CELLS, Matcher, lines_of, read_palette, without_lines
-from .backbone import STRIDE, patch_features
+from .anime_probe import DEPTH, Probe, advised
+from .backbone import STRIDE, features_at, patch_features
 from .base import WholeModel, in_any_precision
 from .blocks import resized, to_working_size
 from .configuration_anime import AnimeConfig, Role
@@ -35,6 +36,7 @@ class Reading:
     features: Tensor
     keys: Tensor
     roles: Tensor  # logits, at a quarter of the picture's size
+    opinion: Tensor | None = None  # the probe's logits, for each patch
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,15 +73,21 @@ class AnimeModel(WholeModel):
         else:
             sizes = 4, 4 * 3, 0
         self.generator = Generator(config, *sizes, self.hint_width)
+        self.probe = Probe(config.backbone_width) if config.use_matcher and config.use_probe else None
         self.post_init()
 
     def patches(self, pixels: Tensor) -> Tensor:
         return patch_features(pixels, self.config.backbone, self.config.backbone_layers)
 
     def read(self, sketch: Tensor, patches: Tensor | None = None) -> Reading | None:
-        if not self.config.use_matcher:
+        """Training gives the backbone's `patches`, and so learns without the probe."""
+        config = self.config
+        if not config.use_matcher:
             return None
-        return Reading(*self.matcher.describe(self.patches(sketch) if patches is None else patches))
+        if patches is not None or self.probe is None:
+            return Reading(*self.matcher.describe(self.patches(sketch) if patches is None else patches))
+        middle, last = features_at(sketch, config.backbone, (config.backbone_layers, DEPTH))
+        return Reading(*self.matcher.describe(middle), self.probe(last))
 
     def look_at(self, reference: Tensor, patches: tuple[Tensor, Tensor] | None = None) -> Look:
         """`patches` are the backbone's, for `lines_of(reference)` and the reference, if at hand."""
@@ -138,6 +146,7 @@ class AnimeModel(WholeModel):
 
         choice, roles, by_role, shading = maps.float().split([NEIGHBOURS, len(Role), 1, 3], 1)
         roles = roles + F.interpolate(reading.roles, shape, mode="bilinear")
+        roles = roles if reading.opinion is None else advised(roles, reading.opinion)
         by_role, shading = by_role.sigmoid(), (0.5 * shading).exp()
         base = torch.lerp(
             _chosen(draft, choice.softmax(1)), _painted(roles.softmax(1), look.palette), by_role

@@ -21,7 +21,7 @@ SETTINGS = {
 }
 STAGES = {
     "gongbi": ["segmenter", "generator"],
-    "anime": ["generator"],
+    "anime": ["probe", "generator"],
     "inkwash": ["scene", "repaint", "cycle"],
     "style": ["networks", "presets"],
     "papercut": ["finder", "unet"],

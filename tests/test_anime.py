@@ -1,10 +1,13 @@
 """The shipped weights, on characters that training never saw: its seeds are sequences, not single numbers."""
 
+import json
+
 import numpy as np
 import pytest
 import torch
 from PIL import Image, ImageDraw, ImageFont
 from psd_tools import PSDImage
+from safetensors.torch import load_file, save_file
 from test_papercut import example
 from transformers import AutoModel
 
@@ -13,6 +16,7 @@ from danqing import AnimeModel
 from danqing.anime.presets import PRESETS
 from danqing.cli import main
 from danqing.masks import shrunk
+from danqing.modeling.anime_probe import advised
 from danqing.modeling.configuration_anime import Role
 from danqing.tensors import to_tensor
 from danqing.train.manga.cast import random_character
@@ -226,3 +230,26 @@ def test_pencil_leaves_no_pale_rim_on_dark_hair(anime, lead):
     assert hair == pytest.approx(PRESETS["school"].palette()[Role.HAIR], abs=0.01)
     lightest = layers_of(art)["flats"][..., :3].sum(2)
     assert (np.asarray(art.image).sum(2) <= lightest + 3)[layers_of(art)["flats"][..., 3] > 0].all()
+
+
+def test_a_version_1_model_folder_opens_whole(tmp_path):
+    shipped = danqing.weights("anime")
+    config = json.loads((shipped / "config.json").read_text()) | {"format_version": 1}
+    del config["use_probe"]
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    stored = {k: v for k, v in load_file(shipped / "model.safetensors").items() if not k.startswith("probe.")}
+    save_file(stored, tmp_path / "model.safetensors", {"format": "pt"})
+    painter, (_, page, _) = danqing.load(tmp_path), character(PLAIN)
+    assert painter.model.state_dict().keys() == stored.keys()
+    hair = colour_of(painter(page.lines, finish="flat"), page, Role.HAIR)
+    assert hair == pytest.approx(PRESETS["chestnut"].palette()[Role.HAIR], abs=0.01)
+
+
+def test_the_probe_turns_a_sleeve_to_skin_but_moves_no_eye_and_makes_no_hole():
+    def after(ours, its):
+        roles, opinion = (4.0 * torch.eye(len(Role))[role].view(1, -1, 1, 1) for role in (ours, its))
+        return advised(roles, opinion).argmax(1).item()
+
+    assert after(Role.TOP, Role.SKIN) == Role.SKIN
+    assert after(Role.WHITE, Role.IRIS) == after(Role.WHITE, Role.SKIN) == Role.WHITE
+    assert after(Role.HAIR, Role.GROUND) == Role.HAIR

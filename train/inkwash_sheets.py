@@ -125,7 +125,7 @@ class Sheets:
         pixels = self._painting(row)["pixels"]
         manner = round(float(self.wet[row]) * (self.model.config.manners - 1))
         source = _busiest(rng, self._plans(int(rng.choice(self.rows)))[manner], side, rng.uniform(0.9, 1.1))
-        parts = [crop(rng, pixels, side * self.scale, rng.uniform(1.15, 1.75)) for _ in range(4)]
+        parts = [crop(rng, pixels, side * self.scale, rng.uniform(0.9, 1.4)) for _ in range(4)]
         return {
             "painting": _as_dark_as(source[..., 0].mean(), parts) if self.planned else parts[0],
             "reference": self._reference(rng, pixels),

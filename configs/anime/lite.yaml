@@ -10,6 +10,13 @@ data:
   close_ups: 800
 
 stages:
+  probe:
+    steps: 1000
+    batch_size: 16
+    learning_rate: 0.003
+    weight_decay: 0.3
+    ema_decay: 0.98
+    losses: {roles: 1}
   generator:
     steps: 4000
     batch_size: 6

@@ -1,4 +1,4 @@
-"""Anime's one stage: the matcher and the generator together, against the paper's discriminator."""
+"""Anime's stages: the probe, then the matcher and the generator against the paper's discriminator."""
 
 from itertools import pairwise
 from typing import Any
@@ -9,6 +9,7 @@ from torch.nn import functional as F
 
 from danqing.modeling import AnimeModel
 from danqing.modeling.anime_matcher import lines_of
+from danqing.modeling.anime_probe import DEPTH
 from danqing.modeling.backbone import STRIDE
 from danqing.modeling.blocks import halving, resized
 from danqing.modeling.configuration_anime import Role
@@ -36,14 +37,15 @@ class Steps(nn.Module):
 
     def __init__(self, model: AnimeModel) -> None:
         super().__init__()
-        self.model = model
+        self.model = nn.ModuleDict({name: part for name, part in model.named_children() if name != "probe"})
+        self.read, self.look_at, self.colour = model.read, model.look_at, model.colour
 
     def forward(
         self, sketch: Tensor, reference: Tensor, patches: list[Tensor]
     ) -> tuple[Reading | None, Look, Colouring]:
-        reading = self.model.read(sketch, patches[0] if patches else None)
-        look = self.model.look_at(reference, (patches[1], patches[2]) if patches else None)
-        return reading, look, self.model.colour(sketch, reading, look)
+        reading = self.read(sketch, patches[0] if patches else None)
+        look = self.look_at(reference, (patches[1], patches[2]) if patches else None)
+        return reading, look, self.colour(sketch, reading, look)
 
 
 def _role_loss(logits: Tensor, bits: Tensor) -> Tensor:
@@ -74,7 +76,28 @@ def _hue_turns(count: int, device: torch.device) -> Tensor:
     return torch.stack(orders).to(device)[..., None, None]
 
 
-class AnimeStage(Stage):
+class ProbeStage(Stage):
+    def __init__(self, model: AnimeModel, materials: Materials) -> None:
+        assert model.probe is not None
+        self.backbone, self.cache, self.network = model.config.backbone, materials.cache, model.probe
+        self.views = Views(materials, with_roles=True)
+        self.sketches = sorted({sample[:3] for sample in self.views.samples})
+
+    def __len__(self) -> int:
+        return len(self.sketches)
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        view = self.views.view(*self.sketches[index])
+        return {name: view[name] for name in ("sketch", "roles")}
+
+    def attempt(self, network: nn.Module, batch: Batch) -> Attempt:
+        logits = network(cached_patches(self.cache, batch["sketch"], self.backbone, DEPTH))
+        shown = F.interpolate(logits.softmax(1)[:, [Role.SKIN, Role.HAIR, Role.TOP]], scale_factor=STRIDE)
+        loss = _role_loss(F.interpolate(logits, scale_factor=2, mode="bilinear"), batch["roles"])
+        return Attempt({"roles": loss}, [to_batch(batch["sketch"]), shown])
+
+
+class GeneratorStage(Stage):
     def __init__(self, model: AnimeModel, materials: Materials) -> None:
         self.model, self.cache, self.network = model, materials.cache, Steps(model)
         self.critic = HintCritic(model.config.critic_width, model.hint_width)
