@@ -94,17 +94,18 @@ class AnimeModel(WholeModel):
         name = self.config.hint_network
         if name and not self.config.use_matcher:
             return Look(F.layer_norm(vgg_hint(reference, name), [self.hint_width]))
+        paint = without_lines(reference)
         if patches is None:  # The subject may face the other way, so its mirror image is laid beside it.
-            both = torch.cat([reference, reference.flip(3)])
-            reference, *sides = (
-                torch.cat(x.chunk(2), 3) for x in (both, self.patches(lines_of(both)), self.patches(both))
-            )
-            patches = sides[0], sides[1]
+            lines = lines_of(reference)
+            # Only the lines are matched, so only they need reading both ways.
+            ahead, behind, coloured = self.patches(torch.cat([lines, lines.flip(3), reference])).chunk(3)
+            patches = torch.cat([ahead, behind], 3), _with_mirror(coloured)
+            reference, paint = _with_mirror(reference), _with_mirror(paint)
         of_lines, of_colour = patches
         hint = F.layer_norm(vgg_hint(reference, name) if name else of_colour.mean((2, 3)), [self.hint_width])
         if not self.config.use_matcher:
             return Look(hint)
-        reading, paint = Reading(*self.matcher.describe(of_lines, of_colour)), without_lines(reference)
+        reading = Reading(*self.matcher.describe(of_lines, of_colour))
         patch_colours = F.avg_pool2d(paint, STRIDE).flatten(2).mT
         return Look(hint, reading, patch_colours, read_palette(paint, reading.roles))
 
@@ -166,6 +167,10 @@ class AnimeModel(WholeModel):
             look = self.look_at(to_working_size(reference_values, self.config.working_size))
         colours = resized(self.colour(sketch, reading, look).colours, pixel_values.shape[2:]).clamp(0, 1)
         return AnimeOutput(image=colours * pixel_values, colours=colours)
+
+
+def _with_mirror(maps: Tensor) -> Tensor:
+    return torch.cat([maps, maps.flip(3)], 3)
 
 
 def _painted(chances: Tensor, palette: Tensor) -> Tensor:

@@ -3,6 +3,8 @@
 import json
 from argparse import Namespace
 
+from tqdm import tqdm
+
 import danqing
 from danqing.errors import InputError
 from danqing.files import saved
@@ -27,7 +29,7 @@ def main(arguments: Namespace) -> None:
         figures, shown = {}, dict(trial.given)
         if unpainted := trial.unpainted():
             figures["the photos as they are"] = unpainted
-        for name, painter in painters.items():
+        for name, painter in tqdm(painters.items(), "Scoring", unit="model", leave=False):
             figures[name], shown[name] = trial.run(painter)
     print_table(({"Model": name, **scores} for name, scores in figures.items()), digits=4)
     method = {name: getattr(arguments, name) for name in ("dataset", "paintings", "split")}
