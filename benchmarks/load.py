@@ -47,7 +47,8 @@ def draw_request(number: int, folder: Path) -> Request:
     )
     assert choices is not None
     image = Image.open(examples[rng.integers(len(examples))])
-    image.resize((600 + number, (600 + number) * image.height // image.width)).save(picture)
+    width = 600 + 77 * number % 200  # shuffled, or growing pictures would look like a leak
+    image.resize((width, width * image.height // image.width)).save(picture)
     request = Request(tool.name, picture, {tool.pictured: str(rng.choice(list(choices.titles)))})
     if "reference" in tool.options.model_fields and rng.random() < 0.3:
         request.options["reference"] = (

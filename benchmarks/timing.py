@@ -37,3 +37,4 @@ def running_app() -> Iterator[tuple[str, psutil.Process]]:
             yield address, psutil.Process(app.pid)
         finally:
             app.send_signal(signal.SIGINT)  # as Ctrl-C, so that it deletes its files
+            app.communicate()
