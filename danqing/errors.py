@@ -1,17 +1,13 @@
 """The one exception that unusable input raises."""
 
-from typing import TypeVar
-
 from pydantic import BaseModel, ValidationError
-
-Declared = TypeVar("Declared", bound=BaseModel)
 
 
 class InputError(ValueError):
     """A picture, option or model that cannot be used. The message names it and says why."""
 
 
-def checked(declaration: type[Declared], values: object, source: str) -> Declared:
+def checked[Declared: BaseModel](declaration: type[Declared], values: object, source: str) -> Declared:
     """The values as their declared type, or an `InputError` that names each wrong one."""
     try:
         return declaration.model_validate(values)

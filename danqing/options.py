@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -108,10 +108,7 @@ ExtractLines = Annotated[
 ]
 
 
-Marker = TypeVar("Marker")
-
-
-def marker(field: FieldInfo, kind: type[Marker]) -> Marker | None:
+def marker[Marker](field: FieldInfo, kind: type[Marker]) -> Marker | None:
     """The field's annotation of that kind, if it has one."""
     return next((item for item in field.metadata if isinstance(item, kind)), None)
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
@@ -19,8 +19,6 @@ from danqing.pictures import Picture, PictureSource, read_picture
 from danqing.resizing import resize
 from danqing.tensors import to_tensor
 
-ToolOptions = TypeVar("ToolOptions", bound=Options)
-
 
 @contextmanager
 def inferring() -> Iterator[None]:
@@ -31,7 +29,7 @@ def inferring() -> Iterator[None]:
         raise InputError(str(error)) from None
 
 
-class Painter(ABC, Generic[ToolOptions]):
+class Painter[ToolOptions: Options](ABC):
     """Turns pictures into artworks. Its only state is caches keyed by content, so threads can share it."""
 
     options: type[ToolOptions]
@@ -72,7 +70,7 @@ class Painter(ABC, Generic[ToolOptions]):
         return self.artwork(tuple(layers), picture.dpi, inputs, notes)
 
 
-class Colourist(Painter[ToolOptions]):
+class Colourist[ToolOptions: Options](Painter[ToolOptions]):
     """A painter whose model sees pictures at a bounded size."""
 
     def _working(self, rgb: np.ndarray) -> np.ndarray:

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel, initialization
-
-Forward = TypeVar("Forward", bound=Callable[..., Any])
 
 
 class WholeModel(PreTrainedModel):
@@ -39,7 +37,7 @@ class UnnormalisedModel(WholeModel):
             super()._init_weights(module)
 
 
-def in_any_precision(forward: Forward) -> Forward:
+def in_any_precision[Forward: Callable[..., Any]](forward: Forward) -> Forward:
     """A half-precision model runs its layers so, and its colour sums and searches in float32."""
 
     @wraps(forward)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
-from typing import Any, TypeVar
+from typing import Any
 
 import gradio as gr
 from gradio.components import Component
@@ -20,10 +20,9 @@ from danqing.tools import Tool
 GLUE: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 # One painting at a time across all tabs, since each uses every core. Batches wait in a line of their own.
 PAINTING: dict[str, Any] = GLUE | {"concurrency_id": "painting", "show_progress": "minimal"}
-Control = TypeVar("Control", bound=Component)
 
 
-def unchecked(control: Control) -> Control:
+def unchecked[Control: Component](control: Control) -> Control:
     """Its value goes as it is to the tool's own checks, whose messages name the option."""
     control.preprocess = lambda payload: payload  # type: ignore[method-assign]
     return control

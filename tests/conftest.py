@@ -13,6 +13,7 @@ from danqing.train.baimiao.sheet import Pen
 EXAMPLES = Path(__file__).parent.parent / "space" / "examples"
 # For the test processes, which share their cores: torch's idle threads would spin and starve each other.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ["ACCELERATE_USE_CPU"] = "1"  # Runs are compared bit for bit, which a GPU does not repeat.
 
 
 def draw(subject, seed=7, side=640, inscribed=False):

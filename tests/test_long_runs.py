@@ -42,7 +42,7 @@ def test_two_processes_take_their_own_samples_and_end_with_equal_weights(tmp_pat
         "--master_port",
         str(port),
     ]
-    settings = os.environ | {"ACCELERATE_USE_CPU": "1", "OMP_NUM_THREADS": "1"}
+    settings = os.environ | {"OMP_NUM_THREADS": "1"}
     fresh = small_runs.make_data(tmp_path / "data")  # so that both fill one cache at once
     subprocess.run(
         [*launcher, "--master_addr", "127.0.0.1", small_runs.__file__, fresh, tmp_path],
@@ -76,6 +76,13 @@ def test_a_run_stopped_within_each_stages_checkpoint_ends_as_an_unbroken_one(
         assert json.loads((tmp_path / "broken/progress.json").read_text())["stages"][stage]["step"] == 1
     run(tool, data, tmp_path / "broken", "--resume")
     assert are_equal(*(tmp_path / name / "model.safetensors" for name in ("whole", "broken")))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+def test_loading_workers_change_no_weight(data, tmp_path):
+    run("inkwash", data, tmp_path / "alone")
+    run("inkwash", data, tmp_path / "helped", "--workers", "2")
+    assert are_equal(*(tmp_path / name / "model.safetensors" for name in ("alone", "helped")))
 
 
 KILLED = """

@@ -77,6 +77,8 @@ def main(
     tool: str, model_class: type[PreTrainedModel], makers: Mapping[str, StageMaker], unpaired: bool = False
 ) -> None:
     arguments = _parser(tool, list(makers), unpaired).parse_args()
+    if arguments.workers and not hasattr(os, "fork"):
+        sys.exit("--workers needs a system that can fork, which Windows cannot")
     cv2.setNumThreads(0 if arguments.workers else -1)  # OpenCV's threads do not survive a fork.
     disable_progress_bar()
     try:

@@ -16,12 +16,13 @@ from danqing.modeling.vgg import feature_distance
 from danqing.tensors import to_batch
 from danqing.train.command import Materials
 from danqing.train.critics import FeatureCritic
-from danqing.train.inkwash_habits import rungs, scratches
+from danqing.train.inkwash_habits import rungs
 from danqing.train.inkwash_sheets import Sheets
 from danqing.train.stage import ENDLESS, Attempt, Batch, Stage
 
 BRUSH_LAYERS = "relu2_2", "relu3_2", "relu4_1"
 RESTORED_LAYERS = {"relu1_2": 1 / 32, "relu2_2": 1 / 16, "relu3_3": 1 / 8, "relu4_3": 1 / 4}
+CLOSE_EVERY = 3  # One sheet in so many is also judged from close by.
 STORED_SHARE = 0.4  # of photos are painted after a stored manner, not one painting
 
 
@@ -57,7 +58,7 @@ class Generators(nn.Module):
 
 
 def _views(sheets: tuple[Tensor, ...], side: int) -> list[Tensor]:
-    """Each sheet at arm's length, where strokes must make forms; then the first and the last from close by.
+    """Each sheet at arm's length, where strokes must make forms; then some of them from close by.
 
     All are shifted and mirrored by one chance, or the brush would learn a grid that suits the VGG's own.
     """
@@ -68,7 +69,7 @@ def _views(sheets: tuple[Tensor, ...], side: int) -> list[Tensor]:
         torch.cat(
             [
                 resized(pixels[..., top : -1 - bottom, left : -1 - right], (side, side)),
-                pixels[[0, -1], :, down : down + side, across : across + side],
+                pixels[::CLOSE_EVERY, :, down : down + side, across : across + side],
             ]
         ).flip(mirror)
         for pixels in sheets
@@ -114,7 +115,9 @@ class RepaintStage(Stage):
         if planned:
             small = resized(painting[repainted], source.shape[2:])
             closeness = torch.rand_like(small[..., :1, :1]).expand_as(small) ** 1.5
-            source = softened(torch.cat([torch.cat([small, closeness], 1), source[photos]]))
+            tone, heed = source[photos].split(1, 1)
+            freed = heed ** (1 + 2 * torch.rand_like(heed[..., :1, :1]))  # A face, near 1, hardly moves.
+            source = softened(torch.cat([torch.cat([small, tone]), torch.cat([closeness, freed])], 1))
         made, restored = network(source, style, photos)
         made = made + (made.clamp(max=1) - made).detach()
 
@@ -124,11 +127,12 @@ class RepaintStage(Stage):
             fake, real = _views((made, painting), source.shape[2])
             ours, theirs = self.vgg(fake, *BRUSH_LAYERS), self.vgg(real, *BRUSH_LAYERS)
             if half:
-                rows = [*range(half), len(made)]
+                near = [len(made) + row // CLOSE_EVERY for row in range(0, half, CLOSE_EVERY)]
+                rows = [*range(half), *near]
                 copies, originals = ([maps[rows] for maps in side] for side in (ours, theirs))
                 losses["repaint"] = feature_distance(copies, originals, (1 / 3,) * 3)
             losses |= self._plan_losses(resized(made, source.shape[2:]), source)
-            losses |= {"rungs": rungs(made, source[:, :1]), "scratches": scratches(made)}
+            losses["rungs"] = rungs(made, source[:, :1])
         if restored is not None:
             losses |= self._cycle_losses(restored, source[photos, : 1 if planned else 3].expand_as(restored))
         shown = [

@@ -175,6 +175,8 @@ def _batches(stage: Stage, plan: Plan, first_step: int, accelerator: Accelerator
         stage,  # type: ignore[arg-type]
         batch_sampler=picks,
         num_workers=plan.workers,
+        # A stage holds its networks, which could not be pickled for a fresh process.
+        multiprocessing_context="fork" if plan.workers else None,
         pin_memory=accelerator.device.type == "cuda",
     )
     for step, batch in enumerate(loader, first_step):
