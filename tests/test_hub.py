@@ -83,6 +83,7 @@ def test_each_cards_example_paints_where_there_is_no_danqing(staged, tmp_path):
         assert made.size == source.size and np.abs(before - after).mean() > 10 and after.std() > 15, tool
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="spaces has no build for it")
 def test_the_staged_space_runs_on_its_own(staged, style):
     space = staged / "danqing"
     assert not [path for path in space.rglob("*") if path.is_symlink()]
