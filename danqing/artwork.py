@@ -26,6 +26,7 @@ SUFFIXES = (*FLAT_FORMATS, ".psd")
 CUT_SUFFIXES = (".svg", ".dxf", ".pdf")
 VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".gif")
 LONGEST_SIDE = {".webp": 16383, ".psd": 30000, ".jpg": 65500, ".jpeg": 65500}
+BAND_PIXELS = 2**18  # Layers are stacked a band at a time, so that no step copies a whole large picture.
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,24 @@ def unpacked(pixels: np.ndarray) -> np.ndarray:
 
 
 def stacked(layers: Sequence[Layer]) -> Image.Image:
-    stack = Image.fromarray(layers[0].pixels)
+    height, width = layers[0].pixels.shape[:2]
+    stack, opaque, rows = Image.new("RGBA", (width, height), None), True, max(1, BAND_PIXELS // width)
+    for top in range(0, height, rows):
+        band = _stacked_band(layers, slice(top, top + rows))
+        opaque = opaque and band.getchannel("A").getextrema()[0] == 255
+        stack.paste(band, (0, top))
+    return stack.convert("RGB") if opaque else stack
+
+
+def _stacked_band(layers: Sequence[Layer], rows: slice) -> Image.Image:
+    band = Image.fromarray(layers[0].pixels[rows])
     for layer in layers[1:]:
         if layer.multiply:
-            factors = layer.pixels | np.array([0, 0, 0, 255], np.uint8)
-            stack = Image.fromarray(cv2.multiply(np.asarray(stack), factors, scale=1 / 255))
+            factors = layer.pixels[rows] | np.tile(np.array([0, 0, 0, 255], np.uint8), (band.width, 1))
+            band = Image.fromarray(cv2.multiply(np.asarray(band), factors, scale=1 / 255))
         else:
-            stack = Image.alpha_composite(stack, Image.fromarray(layer.pixels))
-    return stack.convert("RGB") if stack.getchannel("A").getextrema()[0] == 255 else stack
+            band = Image.alpha_composite(band, Image.fromarray(layer.pixels[rows]))
+    return band
 
 
 def laid_on_white(image: Image.Image) -> Image.Image:

@@ -16,7 +16,8 @@ def curve(points: ArrayLike, count: int = 40, closed: bool = False) -> np.ndarra
 
 
 def heading(angle: ArrayLike) -> np.ndarray:
-    return np.stack([np.cos(angle), np.sin(angle)], -1)
+    angles: np.ndarray = np.asarray(angle)
+    return np.stack([np.cos(angles), np.sin(angles)], -1)
 
 
 def angle_of(vector: np.ndarray) -> float:

@@ -2,7 +2,9 @@ import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
+from clips import noisy, write_clip
 
 from danqing.flags import danqing_parser
 from danqing.train import command
@@ -28,6 +30,7 @@ def blocks(page, language):
 )
 def test_the_python_examples_run(page, file, mark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    write_clip("walk.mov", noisy(np.full((96, 128, 3), 128), 3, spread=40))
     for example in blocks(page, "python"):
         exec(example.replace('"space/', f'"{ROOT.as_posix()}/space/'), {})
     assert mark in (tmp_path / file).read_bytes()[:8]

@@ -9,7 +9,8 @@ from danqing.resizing import resize
 
 def degraded(rng: Generator, rgb: np.ndarray) -> np.ndarray:
     """Side light, a colour cast, poor exposure, softness, noise and JPEG, each by chance."""
-    shape, light = rgb.shape[:2], rgb.astype(np.float32) / 255
+    shape = rgb.shape[:2]
+    light: np.ndarray = rgb.astype(np.float32) / 255
     if rng.random() < 0.4:
         shade = np.exp(rng.normal(-0.1, 0.4, (3, 3))).astype(np.float32)
         light *= cv2.resize(shade, shape[::-1], interpolation=cv2.INTER_CUBIC).clip(0.2)[..., None]

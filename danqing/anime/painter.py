@@ -122,7 +122,8 @@ class AnimePainter(Colourist[AnimeOptions]):
     def _read_sketch(self, picture: Picture, extract: bool) -> Sketch:
         lines = traced(picture) if extract else lineart.on_white(picture)
         tones = lineart.tones(self._working(lineart.darkest_channel(lines)))
-        lines = lineart.firmed(lines, (tones < 215).mean() > TONED)  # Faint pencil would vanish under colour.
+        toned = bool((tones < 215).mean() > TONED)
+        lines = lineart.firmed(lines, toned)  # Faint pencil would vanish under colour.
         grey, ink_layer = lineart.darkest_channel(lines), lineart.ink_layer(lines)
         ink_layer.setflags(write=False)  # Every artwork of this sketch shares it.
         pixels = self._tensor(np.dstack([lineart.firmed(self._working(grey))] * 3))

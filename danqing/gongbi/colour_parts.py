@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from danqing.masks import pieces
 from danqing.modeling.gongbi_palette import Part
 
 ANY = 2 ** len(Part) - 1
@@ -70,18 +71,15 @@ def _thick(mask: np.ndarray) -> np.ndarray:
 
 def _open_ground(bare: np.ndarray, change: np.ndarray) -> np.ndarray:
     """Bare areas, without those that are faintly shaded all over: they may be white petals."""
-    count, areas = cv2.connectedComponents(bare.view(np.uint8), connectivity=4)
-    sizes = np.bincount(areas.ravel(), minlength=count)
-    clean = np.bincount(areas.ravel(), (change < 1.8).ravel(), count) / sizes.clip(1)
+    areas, sizes = pieces(bare)
+    clean = np.bincount(areas.ravel(), (change < 1.8).ravel()) / sizes.clip(1)
     return ((sizes > 0.02 * bare.size) | ((clean > 0.4) & (sizes > 12)))[areas] & bare
 
 
 def _hearts(golden: np.ndarray, petals: np.ndarray) -> np.ndarray:
     """Yellow spots in the middle of flowers of another colour."""
-    grown = cv2.dilate(golden.view(np.uint8), np.ones((15, 15)))
-    count, spots = cv2.connectedComponents(grown)
-    ring = (grown > 0) & ~golden
-    framed = np.bincount(spots[ring & petals], minlength=count) / np.bincount(
-        spots[ring], minlength=count
-    ).clip(1)
+    grown = cv2.dilate(golden.view(np.uint8), np.ones((15, 15))) > 0
+    (spots, _), ring = pieces(grown), grown & ~golden
+    on_petals, in_all = (np.bincount(spots.ravel(), where.ravel()) for where in (ring & petals, ring))
+    framed = on_petals / in_all.clip(1)
     return (framed > 0.55)[spots] & golden

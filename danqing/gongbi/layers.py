@@ -49,12 +49,18 @@ def paint_layers(
     flat_of_region = packed(flats, painted)[colours.choice]
     glaze_table = packed(glazes, painted[:, None])
 
-    grain = cv2.merge([texture, texture, texture, np.full_like(texture, 255)])
     washes = unpacked(glaze_table.ravel().take((colours.choice * 256).take(regions) + wash))
-    flats_layer = unpacked(flat_of_region.take(regions))
-    cv2.copyTo(cv2.multiply(washes, grain, scale=1 / 255), washes[..., 3].copy(), washes)
+    ground_layer = unpacked(ground.take(regions))
+    _weave(texture, ground_layer, washes)
     return [
-        Layer("ground", cv2.multiply(unpacked(ground.take(regions)), grain, scale=1 / 255)),
-        Layer("flats", flats_layer),
+        Layer("ground", ground_layer),
+        Layer("flats", unpacked(flat_of_region.take(regions))),
         Layer("washes", washes, multiply=True),
     ]
+
+
+def _weave(texture: np.ndarray, ground: np.ndarray, washes: np.ndarray) -> None:
+    """In place, and apart from the rest, so that its full-size copies are soon let go."""
+    grain = cv2.merge([texture, texture, texture, np.full_like(texture, 255)])
+    cv2.multiply(ground, grain, ground, 1 / 255)
+    cv2.copyTo(cv2.multiply(washes, grain, grain, 1 / 255), washes[..., 3].copy(), washes)

@@ -105,7 +105,7 @@ def _design(text: str, manner: str) -> tuple[np.ndarray, np.ndarray, float]:
     apart = depth(cv2.dilate(_drawn(tuple(size[::-1]), script), np.ones((2 * blunt + 1,) * 2)) == 0)
     apart += 1.5 * (apart - blurred(apart, 0.2 * width)).clip(0)  # Crowded strokes keep a wall between them.
     inside = width / 2 - blunt - apart
-    face = np.pad(np.ones(size[::-1] - 2 * (CORNER + VERGE), bool), CORNER + VERGE)
+    face = np.pad(np.ones(tuple(size[::-1] - 2 * (CORNER + VERGE)), bool), CORNER + VERGE)
     stone = CORNER + depth(face) - depth(~face)
     if manner == "baiwen":
         return np.minimum(stone, -inside), stone, width

@@ -217,7 +217,7 @@ class CutTrial(Trial):
         overlaps = {
             name: counts[1, 1] / max(1, counts.sum() - counts[0, 0]) for name, counts in counted.items()
         }
-        return {"Pixel accuracy": whole.trace() / whole.sum()} | overlaps, made
+        return {"Pixel accuracy": whole.trace() / whole.sum(), **overlaps}, made
 
 
 TRIALS: dict[str, type[Trial]] = {

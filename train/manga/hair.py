@@ -85,7 +85,7 @@ def _close_cut(rng: Generator, who: Character, pose: Pose) -> tuple[list[Piece],
 def _fringe(rng: Generator, who: Character, pose: Pose, bare: int) -> list[Piece]:
     parting, low, sweep = rng.uniform(-0.4, 0.4), rng.uniform(-0.25, 0.2), rng.normal(0, 0.15)
     pieces, count, sidelocks = [], rng.integers(6, 13), min(rng.uniform(0.3, 2.2), who.hair_length + 0.5)
-    for x in sorted(np.linspace(-1, 1, count), key=abs, reverse=True):
+    for x in sorted(np.linspace(-1, 1, count).tolist(), key=abs, reverse=True):
         root, side = (parting + 0.3 * x, -1.05), np.sign(x - parting)
         if abs(x) == 1:
             path = [root, (x * 0.97, -0.3), (x * 0.95, sidelocks)]
@@ -115,7 +115,7 @@ def hair(who: Character, pose: Pose) -> tuple[list[Piece], list[Piece]]:
         return _close_cut(rng, who, pose)
     bare, flare, wave = int(rng.integers(5, 14)), rng.uniform(0.8, 1.4), rng.choice([0, 0.18])
     behind, back = _tied(rng, who, pose, bare), -0.25 * pose.yaw
-    for x in sorted(np.linspace(-1, 1, 11), key=abs, reverse=bool(rng.integers(2))):
+    for x in sorted(np.linspace(-1, 1, 11).tolist(), key=abs, reverse=bool(rng.integers(2))):
         long = who.hair_length * rng.uniform(0.85, 1.1) + 0.2
         tip = x * (flare + 0.4 * who.spikiness) + rng.normal(0, 0.1) + pose.wind * long
         bends = [(x * 0.97, 0.3 * long - 0.5), ((x + tip) / 2 + x * wave * min(long, 1.5), 0.65 * long - 0.2)]
@@ -125,8 +125,8 @@ def hair(who: Character, pose: Pose) -> tuple[list[Piece], list[Piece]]:
     for angle in rng.uniform(
         np.pi, 2 * np.pi, int(16 * who.spikiness) * (who.spikiness > 0.3) * (who.hat == "none")
     ):
-        tip = rng.uniform(1.5, 1.85) * heading(angle + rng.normal(0, 0.15)) + (pose.wind, 0)
-        behind.append(_lock(rng, [0.5 * heading(angle), 1.2 * heading(angle), tip], 0.17, 11))
+        point = rng.uniform(1.5, 1.85) * heading(angle + rng.normal(0, 0.15)) + (pose.wind, 0)
+        behind.append(_lock(rng, [0.5 * heading(angle), 1.2 * heading(angle), point], 0.17, 11))
     dome = heading(np.linspace(np.pi - 0.15, 2 * np.pi + 0.15, 40)) * (1.14, 1.12) + (back / 2, -0.2)
     hairline = on_face([(0.85, -0.3), (0, -0.7), (-0.85, -0.3)], pose)
     nape = np.array([(np.cos(pose.yaw), 0.5), (1.0, 0.45)]) * (-np.sign(pose.yaw), 1)

@@ -61,7 +61,7 @@ def arm(rng: Generator, who: Character, side: int, shoulder: float, elbow: float
         pieces += _tube(spine, ARM, Role.SKIN, 0, 1)
     hand = moved(
         _hand(rng),
-        (1, side * rng.choice([-1, 1])),
+        (1, side * int(rng.choice([-1, 1]))),
         angle_of(second) + rng.normal(0, 0.2),
         spine[-1] - 0.1 * second,
     )

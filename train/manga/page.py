@@ -89,7 +89,7 @@ def draw_page(rng: Generator, who: Character, side: int, varied: bool = False, c
     friend = who.habits("friend")
     cast = [who, random_character(friend)] if varied and not close and friend.random() < 0.2 else [who]
     nearest, whole = 3.3 * len(cast) + room, 3.6 + room + 9.4 * who.build
-    head = large / np.exp(rng.uniform(np.log(nearest), np.log(max(nearest, whole * 1.15))))
+    head: float = large / np.exp(rng.uniform(np.log(nearest), np.log(max(nearest, whole * 1.15))))
     middle = np.array([large * rng.uniform(0.4, 0.6), head * (room + rng.uniform(1.4, 1.9))])
     if close:
         head, middle = large / rng.uniform(2.1, 3.4), large * rng.uniform((0.4, 0.36), (0.6, 0.52))

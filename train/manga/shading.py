@@ -22,7 +22,7 @@ def shade_of(
     rng: Generator, owners: np.ndarray, roles: np.ndarray, heads: list[np.ndarray], head: float
 ) -> np.ndarray:
     """Positive in shadow and negative in a highlight. `owners` numbers the pieces from back to front."""
-    shift = np.rint(np.array([0.13, rng.choice([-0.09, 0.09])]) * head).astype(int)
+    shift = round(0.13 * head), round(rng.choice([-0.09, 0.09]) * head)
     hair, above = roles == Role.HAIR, np.roll(roles, shift, (0, 1))
     # What lies in front, towards the light, casts a shadow; and a form's far side turns away from it.
     cast = (np.roll(owners, shift, (0, 1)) > owners) & (above != roles)
