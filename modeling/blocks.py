@@ -27,6 +27,8 @@ def to_working_size(pixels: Tensor, side: int, multiple: int = 32) -> Tensor:
 
 
 def doubled(features: Tensor) -> Tensor:
+    if features.shape[1] <= 4:  # Channels-last is slow for so few.
+        features = features.contiguous()
     with torch.autocast(features.device.type, enabled=False):  # It would widen them to float32.
         return F.interpolate(features, scale_factor=2, mode="bilinear")
 

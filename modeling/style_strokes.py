@@ -40,6 +40,11 @@ def _scales(yuv: Tensor) -> list[Tensor]:
     return found
 
 
+def _by_quarter(strokes: Tensor) -> Tensor:
+    """Each stroke's four cells side by side, so that they are read and written in whole runs."""
+    return strokes.view(-1, CELL, 4).mT.flatten(1)
+
+
 @cache
 def _tables() -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Over a stroke's values: its fade, its means, their shift to `OWN_TONE`, and the distance's matrix."""
@@ -50,7 +55,7 @@ def _tables() -> tuple[Tensor, Tensor, Tensor, Tensor]:
         means = members / members.sum(1, True)
         weights = members[0] * fade**0.25 + 2 * (1 - members[0])
         pattern = weights[:, None] * (torch.eye(STROKE) - members.T @ means)
-        keys = torch.cat([pattern, TONE_WEIGHT * torch.tensor([[1], [2], [2]]) * means])
+        keys = _by_quarter(torch.cat([pattern, TONE_WEIGHT * torch.tensor([[1], [2], [2]]) * means]))
         return fade, means, torch.tensor(OWN_TONE)[:, None] * members, keys.T @ keys
 
 
@@ -87,13 +92,15 @@ def _nearest(places: Tensor, strokes: Tensor) -> Tensor:
         favour = len(sample) / len(strokes) / (liking / (liking * favour).sum(1, True)).sum(0)
     # As a convolution, which is several times as fast as a matrix product on some processors.
     scores = F.conv2d(places.T[None, :, None], filters[..., None, None], slack * favour.log() - halves)
-    return scores[0, :, 0].T.argmax(1)
+    # Pooling finds the best ten times as fast as argmax does.
+    return F.max_pool2d(scores.permute(0, 3, 1, 2), (len(strokes), 1), return_indices=True)[1].flatten()
 
 
 @torch.no_grad()
 def _chosen(cells: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Tensor:
     """`(rows, columns)` of indices into `strokes`."""
-    places = cells[0].unfold(1, 2, 1).unfold(2, 2, 1).permute(1, 2, 0, 3, 4)
+    grid, strokes = cells[0].permute(1, 2, 0).contiguous(), _by_quarter(strokes)
+    places = torch.cat([grid[:-1, :-1], grid[:-1, 1:], grid[1:, :-1], grid[1:, 1:]], 2)
     chosen, rows = places.new_empty(places.shape[:2], dtype=torch.long), places.reshape(-1, STROKE)
     deals = torch.randperm(len(rows), generator=chance).to(cells.device).tensor_split(HANDS)
     hands = torch.arange(len(strokes), device=cells.device).tensor_split(HANDS)
@@ -108,10 +115,7 @@ def _laid(yuv: Tensor, strokes: Tensor, chance: torch.Generator | None) -> Tenso
     strokes = _with_turned(strokes)
     cells = _cells(yuv.detach())
     tones = F.conv2d(cells, means.view(3, CELL, 2, 2))[0].permute(1, 2, 0)
-    # Each stroke's quarters lie side by side, so that they are read without a copy.
-    bare, tinted = (
-        (rows * fade).view(-1, CELL, 4).mT.flatten(1) for rows in (strokes - strokes @ means.T @ shift, shift)
-    )
+    bare, tinted = (_by_quarter(rows * fade) for rows in (strokes - strokes @ means.T @ shift, shift))
     chosen = _chosen(cells, strokes, chance)
     laid = torch.addmm(F.embedding(chosen.flatten(), bare), tones.flatten(0, 1), tinted)
     laid = laid.view(*chosen.shape, 4, CELL)
