@@ -1,6 +1,7 @@
 """The `danqing` command."""
 
 import argparse
+import atexit
 import gc
 import pkgutil
 import sys
@@ -36,6 +37,11 @@ def _with_hint_files(
 
 def _loaded(arguments: argparse.Namespace) -> "Painter[Any]":
     """The collector would spend over a second going through torch's imports, then and again at exit."""
+    # torch imports its GPU compiler, which prints a page of leaks if it is still frozen at exit.
+    if arguments.device == "cpu":
+        sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
+    else:
+        atexit.register(gc.unfreeze)
     gc.disable()
     try:
         return danqing.load(arguments.model, arguments.device)

@@ -9,9 +9,8 @@ from danqing.cli import main
 
 def test_another_process_gives_the_librarys_pixels(painter, peony_file, tmp_path):
     flags = ["--preset", "song", "--hint", "3", "4", "#102030", "--no-stamens", "--gap", "6"]
-    subprocess.run(
-        [sys.executable, "-m", "danqing", "gongbi", peony_file, *flags, "-o", tmp_path / "a.png"], check=True
-    )
+    command = [sys.executable, "-m", "danqing", "gongbi", peony_file, *flags, "-o", tmp_path / "a.png"]
+    assert subprocess.run(command, check=True, capture_output=True).stderr == b""
     art = painter(peony_file, preset="song", hints=[(3, 4, "#102030")], stamens=False, gap=6)
     assert Image.open(tmp_path / "a.png").tobytes() == art.image.tobytes()
 
