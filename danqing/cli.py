@@ -1,7 +1,6 @@
 """The `danqing` command."""
 
 import argparse
-import atexit
 import gc
 import pkgutil
 import sys
@@ -37,11 +36,6 @@ def _with_hint_files(
 
 def _loaded(arguments: argparse.Namespace) -> "Painter[Any]":
     """The collector would spend over a second going through torch's imports, then and again at exit."""
-    # torch imports its GPU compiler, which prints a page of leaks if it is still frozen at exit.
-    if arguments.device == "cpu":
-        sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
-    else:
-        atexit.register(gc.unfreeze)
     gc.disable()
     try:
         return danqing.load(arguments.model, arguments.device)
@@ -97,6 +91,9 @@ def tune_preset(arguments: argparse.Namespace) -> None:
 
 def main(argv: list[str] | None = None) -> int:
     arguments = danqing_parser().parse_args(argv)
+    if getattr(arguments, "device", "cpu") == "cpu":
+        # torch would import its GPU compiler, which can print a page of leaks at exit.
+        sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
     try:
         if arguments.command in TOOLS:
             return int(_paint_all(TOOLS[arguments.command], arguments) > 0)
