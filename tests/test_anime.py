@@ -164,6 +164,19 @@ def test_hair_and_skin_are_the_very_same_colour_on_every_page(anime, seed):
         assert np.divide(colour, 255) == pytest.approx(who.colours[role], abs=0.1), role
 
 
+@pytest.mark.parametrize(("seed", "number"), [(1001, 2), (1005, 4), (1006, 3), (1006, 5)])
+def test_a_face_that_an_open_outline_joins_to_the_hair_stays_skin(anime, seed, number):
+    rng = np.random.default_rng(seed)
+    who = random_character(rng)
+    sheet, *_, page = (draw_page(rng, who, 640) for _ in range(number + 2))
+    reference = (sheet.colour * (sheet.lines[..., None] / 255)).astype(np.uint8)
+    matched, preset = anime(page.lines, reference=reference, reference_use="match"), anime(page.lines)
+    skin, hair = page.roles == Role.SKIN, page.roles == Role.HAIR
+    assert np.divide(flat_of(matched, skin), 255) == pytest.approx(who.colours[Role.SKIN], abs=0.1)
+    assert flat_of(preset, skin) != flat_of(preset, hair)
+    assert (layers_of(matched)["flats"][shrunk(hair, 8), 3] > 0).mean() > 0.9
+
+
 def test_either_use_of_the_reference_can_be_forced(anime):
     who, page, reference = character(PLAIN)
     cat, ground = example("cat"), shrunk(page.roles == Role.GROUND, 4)

@@ -19,6 +19,7 @@ SHADOW = np.array([0.83, 0.78, 0.86], np.float32)
 SKIN_SHADOW = np.array([0.95, 0.82, 0.78], np.float32)  # A cool shadow on skin reads as a bruise.
 SURE_OF_GROUND = 0.6
 FEATURES = [Role.IRIS, Role.WHITE, Role.MOUTH]
+HEAD = [Role.SKIN, Role.HAIR]
 EYE_WHITE = np.array([[253, 252, 255]], np.float32) / 255
 
 
@@ -77,6 +78,13 @@ def _drawn(tally: Tally, strays: np.ndarray, roles: np.ndarray) -> np.ndarray:
     return np.where(without_specks(strays & on_ground, LARGE_STRAY * strays.size), DRAWN / 8, DRAWN)
 
 
+def _face_freed(tally: Tally, roles: np.ndarray) -> Tally:
+    """Parts skin from hair, which an open outline joins, or which left the ground as one stray."""
+    role_of = _winners(tally.mean(roles))
+    strays = _dissent(tally, roles, role_of) & np.isin(role_of, HEAD)[tally.small]
+    return tally.split(strays & (roles[..., HEAD].sum(2) > 0.7), DRAWN)
+
+
 def _lighting(tally: Tally, maps: Maps, role_of: np.ndarray, swatch_of: np.ndarray) -> np.ndarray:
     """Flat colours bring no light with them, so light is taken to fall from the upper left."""
     lit = tally.mean(maps.shading).clip(0.9)[tally.small] * 1.04
@@ -98,6 +106,7 @@ def flats_from_roles(tally: Tally, maps: Maps, palette: np.ndarray, features: np
     strays = _dissent(tally, maps.roles, role_of)
     scenery = pockets(tally, role_of == Role.GROUND, strays)
     tally = tally.split(strays | scenery, np.where(scenery, LOOSELY_DRAWN, _drawn(tally, strays, maps.roles)))
+    tally = _face_freed(tally, maps.roles)
     role_of = _roles(tally, maps.roles)
     swatch_of = dressed(tally, role_of, features)
     is_ground = np.isin(swatch_of, [Role.GROUND, *PROPS])
@@ -119,7 +128,10 @@ def flats_from_sheet(tally: Tally, maps: Maps, swatches: Swatches) -> Flats:
     colours, roles = (values.reshape(tally.small.size, -1) for values in (maps.colours, maps.roles))
     chances = swatches.chances(colours, roles).reshape(*tally.small.shape, -1)
     strays = _dissent(tally, chances, tally.mean(chances).argmax(1))
-    tally = tally.split(strays, _drawn(tally, strays, maps.roles))
+    # A highlight may have the colour of the ground, but it has the role of the hair.
+    on_ground = (tally.mean(maps.roles).argmax(1) == Role.GROUND)[tally.small]
+    strays |= on_ground & (maps.roles[..., HEAD].sum(2) > 0.7)
+    tally = _face_freed(tally.split(strays, _drawn(tally, strays, maps.roles)), maps.roles)
     role_of = _roles(tally, maps.roles)
     swatch_of = tally.polled(tally.mean(chances), _is_feature(tally, maps.roles)).argmax(1)
     shade = _lighting(tally, maps, role_of, swatch_of)
