@@ -1,8 +1,8 @@
 """Installs danqing three ways, each in a new environment outside the checkout, and runs all of it.
 
-python scripts/check_install.py [REQUIREMENT ...]
+python scripts/check_install.py
 
-It checks the last commit. A REQUIREMENT, such as a CPU build of torch, is installed first.
+It checks the last commit. The Space gets the Python and the torch that ZeroGPU has, so `python3.12` must run.
 """
 
 import os
@@ -22,11 +22,11 @@ def run(*command: str | Path, cwd: Path) -> None:
     subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.DEVNULL)
 
 
-def environment(folder: Path, *requirements: str | Path) -> Path:
+def environment(folder: Path, *requirements: str | Path, python: str = sys.executable) -> Path:
     """Its folder of programs."""
-    run(sys.executable, "-m", "venv", folder, cwd=folder.parent)
+    run(python, "-m", "venv", folder, cwd=folder.parent)
     programs = folder / ("Scripts" if os.name == "nt" else "bin")
-    run(programs / "python", "-m", "pip", "install", "--no-compile", *sys.argv[1:], *requirements, cwd=folder)
+    run(programs / "python", "-m", "pip", "install", "--no-compile", *requirements, cwd=folder)
     return programs
 
 
@@ -60,11 +60,8 @@ def main(scratch: Path) -> None:
         print(f"{name}: the five tools and the app run")
     run(command, "publish", "someone", "--dry-run", "staged", cwd=scratch)
     space = scratch / "staged" / "danqing"
-    check_app(
-        environment(scratch / "space", "gradio", "-r", space / "requirements.txt") / "python",
-        "app.py",
-        cwd=space,
-    )
+    wanted = "gradio", "torch==2.11.0", "-r", space / "requirements.txt"
+    check_app(environment(scratch / "space", *wanted, python="python3.12") / "python", "app.py", cwd=space)
     print("Space: the five tools run")
 
 
