@@ -1,4 +1,4 @@
-"""Writing that never leaves half a file under its final name."""
+"""Text as people save it, and writing that never leaves half a file under its final name."""
 
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
@@ -44,9 +44,8 @@ def checked_output(path: Path, suffixes: Sequence[str], inputs: Iterable[Path]) 
 
 def read_text(path: Traversable) -> str:
     """As editors and spreadsheets save it, in Chinese and Western Windows too."""
-    found = from_bytes(
-        path.read_bytes(), cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1
-    ).best()
-    if found is None:
+    found = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "gb18030", "cp1252"], threshold=1)
+    if not found:
         raise InputError(f"{path}: not text; save it as UTF-8")
-    return str(found)
+    # Accents in UTF-8 can also be read as Chinese, and would score better so.
+    return str(max(found, key=lambda match: "utf_8" in match.could_be_from_charset))

@@ -53,6 +53,17 @@ def test_a_table_reads_however_it_was_saved(folder, content):
     assert rows(folder) == [("Peony, red", 10, 20), ("007", 30, None)]
 
 
+@pytest.mark.parametrize("title", ["Nuë Lävî-Maçfüvä", "Cézanne", "Dürer", "牡丹", "é"])
+def test_utf_8_is_never_taken_for_another_encoding(folder, title):
+    (folder / "metadata.csv").write_text(f"file_name,title\nb.png,{title}\n", "utf-8")
+    assert Pictures([str(folder)]).title(0) == title
+
+
+def test_a_tables_name_may_be_in_capitals(folder):
+    (folder / "METADATA.JSONL").write_text('{"file_name": "b.png", "title": "One"}')
+    assert Pictures([str(folder)]).title(0) == "One"
+
+
 @pytest.mark.parametrize(
     ("text", "named"),
     [

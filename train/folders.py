@@ -46,7 +46,7 @@ def _picture(path: Path) -> dict[str, Any]:
 def _records(table: Path) -> list[Row]:
     text = read_text(table)
     try:
-        if table.suffix == ".jsonl":
+        if table.suffix.lower() == ".jsonl":
             return [dict(json.loads(line)) for line in text.splitlines() if line.strip()]
         return _sheet(text)
     except (csv.Error, ValueError, TypeError) as error:
