@@ -1,6 +1,5 @@
 """`danqing publish`: the five model repositories and the Space, staged in a folder and then uploaded."""
 
-import re
 import shutil
 from argparse import Namespace
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ from typing import Any
 from huggingface_hub import HfApi, ModelCard, SpaceHardware
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
+from packaging.requirements import Requirement
 from transformers import PreTrainedModel
 
 from danqing.errors import InputError
@@ -23,6 +23,7 @@ SPACE = "danqing"
 PACKAGES = "danqing", "danqing.modeling", "danqing.space"
 # The Space's build brings Gradio and pins pydantic. The rest are for training and evaluation.
 LEFT_OUT = {"gradio", "pydantic", "datasets", "diffusers", "tensorboard", "torchmetrics"}
+SPACE_MARKERS = {"python_version": "3.12", "extra": "heic"}
 OWN_CARD = """---
 library_name: transformers
 pipeline_tag: image-to-image
@@ -51,10 +52,13 @@ def _stage_model(model: PreTrainedModel, card: str, folder: Path) -> None:
 
 
 def _requirements() -> list[str]:
-    lines = [line.removesuffix('; extra == "heic"') for line in requires("danqing") or []]
-    return [line for line in lines if ";" not in line and re.split(r"[<>=]", line)[0] not in LEFT_OUT] + [
-        "spaces"
+    """The package's own, as they apply on the Space."""
+    wanted = [
+        f"{need.name}{need.specifier}"
+        for need in map(Requirement, requires("danqing") or [])
+        if need.name not in LEFT_OUT and (not need.marker or need.marker.evaluate(SPACE_MARKERS))
     ]
+    return [*wanted, "spaces"]
 
 
 def stage(account: str, own: Sequence[str], folder: Path) -> None:

@@ -88,7 +88,8 @@ def test_the_staged_space_runs_on_its_own(staged, style):
     space = staged / "danqing"
     assert not [path for path in space.rglob("*") if path.is_symlink()]
     assert SpaceCard.load(space / "README.md").data.sdk == "gradio"
-    assert {"torch>=2.11", "spaces"} <= set((space / "requirements.txt").read_text().split())
+    wanted = (space / "requirements.txt").read_text().split()
+    assert {"torch>=2.11", "scikit-image>=0.26", "pillow-heif>=1.10", "spaces"} <= set(wanted)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     code = WITHOUT_DANQING + "sys.modules.update(datasets=None, diffusers=None); exec(open('app.py').read())"
