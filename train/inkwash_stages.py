@@ -16,7 +16,6 @@ from danqing.modeling.vgg import feature_distance
 from danqing.tensors import to_batch
 from danqing.train.command import Materials
 from danqing.train.critics import FeatureCritic
-from danqing.train.inkwash_habits import rungs
 from danqing.train.inkwash_sheets import Sheets
 from danqing.train.stage import ENDLESS, Attempt, Batch, Stage
 
@@ -115,9 +114,7 @@ class RepaintStage(Stage):
         if planned:
             small = resized(painting[repainted], source.shape[2:])
             closeness = torch.rand_like(small[..., :1, :1]).expand_as(small) ** 1.5
-            tone, heed = source[photos].split(1, 1)
-            freed = heed ** (1 + 2 * torch.rand_like(heed[..., :1, :1]))  # A face, near 1, hardly moves.
-            source = softened(torch.cat([torch.cat([small, tone]), torch.cat([closeness, freed])], 1))
+            source = softened(torch.cat([torch.cat([small, closeness], 1), source[photos]]))
         made, restored = network(source, style, photos)
         made = made + (made.clamp(max=1) - made).detach()
 
@@ -132,7 +129,6 @@ class RepaintStage(Stage):
                 copies, originals = ([maps[rows] for maps in side] for side in (ours, theirs))
                 losses["repaint"] = feature_distance(copies, originals, (1 / 3,) * 3)
             losses |= self._plan_losses(resized(made, source.shape[2:]), source)
-            losses["rungs"] = rungs(made, source[:, :1])
         if restored is not None:
             losses |= self._cycle_losses(restored, source[photos, : 1 if planned else 3].expand_as(restored))
         shown = [

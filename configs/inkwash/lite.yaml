@@ -23,7 +23,7 @@ stages:
     warmup: 0.01
     ema_decay: 0.995
     # Any heavier, the repaint loss stipples the washes.
-    losses: {repaint: 0.15, adversarial: 0.6, layout: 5, likeness: 8, void: 2, rungs: 6}
+    losses: {repaint: 0.15, adversarial: 0.6, layout: 5, likeness: 8, void: 2}
   cycle:
     steps: 1000
     batch_size: 4
@@ -32,4 +32,4 @@ stages:
     betas: [0.5, 0.99]
     warmup: 0.1
     ema_decay: 0.995
-    losses: {repaint: 0.15, adversarial: 1, layout: 5, likeness: 8, void: 2, rungs: 6, cycle: 0.2, perceptual: 0.1}
+    losses: {repaint: 0.15, adversarial: 1, layout: 5, likeness: 8, void: 2, cycle: 0.2, perceptual: 0.1}
