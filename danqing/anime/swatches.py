@@ -18,7 +18,7 @@ FLAT_TONES = 14
 EXACT = 0.03  # how near a flat colour stays to its tone
 PLAIN = 0.85  # the share of a plain background that is one colour
 # The least share of a reference in which a role counts as seen.
-SEEN = np.array([2e-5 if role in (Role.IRIS, Role.WHITE, Role.MOUTH) else 1e-3 for role in Role])
+SEEN = np.array([8e-6 if role in (Role.IRIS, Role.WHITE, Role.MOUTH) else 1e-3 for role in Role])
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +99,18 @@ def _lit(tones: np.ndarray, shares: np.ndarray, is_flat: bool) -> np.ndarray:
     return lit
 
 
+def _iris_like(colours: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """An iris is smaller than a patch. Its colour is found nowhere else, and is neither grey nor pale."""
+    only_there = counts[Role.IRIS] / (counts.sum(0) + 1e-12)
+    return only_there**2 * (np.ptp(colours, axis=1) ** 2 + 1e-3) * (1 - colours.min(1)) ** 4
+
+
 def read_swatches(rgb: np.ndarray, roles: np.ndarray) -> Swatches:
     """`roles` is `(h, w, roles)` probabilities, at any size."""
     colours, counts = _histogram(rgb, roles)
     seen, figure = counts.sum(1) > SEEN, counts[1:].sum(0)
-    counts[Role.IRIS] *= np.ptp(colours, axis=1) ** 2 + 1e-3  # not the pupil, the lashes or the glint
-    shares = counts * seen[:, None] / (counts.sum(1, keepdims=True) + 1e-12)
+    counts[Role.IRIS] *= _iris_like(colours, counts)
+    shares = counts * seen[:, None] / (counts.sum(1, keepdims=True) + 1e-20)
     tones = _tones(colours, (counts.sum(1) ** 0.5 + 0.05) @ shares + 1e-6 * counts.sum(0) + 1e-12)
     distances = cdist(colours, tones)
     nearest = np.eye(len(tones))[distances.argmin(1)]
