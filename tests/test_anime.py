@@ -177,13 +177,13 @@ def test_a_face_that_an_open_outline_joins_to_the_hair_stays_skin(anime, seed, n
     assert (layers_of(matched)["flats"][shrunk(hair, 8), 3] > 0).mean() > 0.9
 
 
-def test_the_eyes_take_the_references_eye_colour_and_not_its_skin_or_hair(anime):
+def test_the_eyes_take_the_hue_of_the_references_eyes_and_not_its_skin_or_hair(anime):
     right = []
     for who, page, reference in map(character, range(10)):
         iris = (page.roles == Role.IRIS) & (page.lines == 255)
         if iris.sum() > 200:
             flat = flat_of(anime(page.lines, reference=reference, reference_use="match"), iris)
-            right.append(np.corrcoef(flat, who.colours[Role.IRIS])[0, 1] > 0.93)  # the same hue
+            right.append(np.ptp(flat) > 0 and np.corrcoef(flat, who.colours[Role.IRIS])[0, 1] > 0.93)
     assert len(right) >= 5 and np.mean(right) > 0.8
 
 

@@ -19,6 +19,7 @@ EXACT = 0.03  # how near a flat colour stays to its tone
 PLAIN = 0.85  # the share of a plain background that is one colour
 # The least share of a reference in which a role counts as seen.
 SEEN = np.array([8e-6 if role in (Role.IRIS, Role.WHITE, Role.MOUTH) else 1e-3 for role in Role])
+ON_A_SHEET = 0.1  # of that: a few pixels of a flat colour are enough
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Swatches:
         apart = cdist(colours, self.tones, "sqeuclidean").astype(np.float32)
         apart += 6 * SPREAD**2
         # Heavy tails, since a mismatched colour may be any distance from the right one.
-        chances = roles @ (self.shares + 0.02)
+        chances = roles @ (self.shares + (0.005 if self.is_flat else 0.02))
         for _ in range(3):
             chances /= apart
         lit = np.unique(self.lit)
@@ -108,9 +109,9 @@ def _iris_like(colours: np.ndarray, counts: np.ndarray) -> np.ndarray:
 def read_swatches(rgb: np.ndarray, roles: np.ndarray) -> Swatches:
     """`roles` is `(h, w, roles)` probabilities, at any size."""
     colours, counts = _histogram(rgb, roles)
-    seen, figure = counts.sum(1) > SEEN, counts[1:].sum(0)
+    seen, figure = counts.sum(1) / SEEN, counts[1:].sum(0)
     counts[Role.IRIS] *= _iris_like(colours, counts)
-    shares = counts * seen[:, None] / (counts.sum(1, keepdims=True) + 1e-20)
+    shares = counts * (seen[:, None] > ON_A_SHEET) / (counts.sum(1, keepdims=True) + 1e-20)
     tones = _tones(colours, (counts.sum(1) ** 0.5 + 0.05) @ shares + 1e-6 * counts.sum(0) + 1e-12)
     distances = cdist(colours, tones)
     nearest = np.eye(len(tones))[distances.argmin(1)]
@@ -118,4 +119,5 @@ def read_swatches(rgb: np.ndarray, roles: np.ndarray) -> Swatches:
     covered = np.sort((figure * exact) @ nearest)[-FLAT_TONES:].sum()
     shares = (shares @ nearest).astype(np.float32)
     is_flat = bool(covered > FLAT * figure.sum())
+    shares[seen <= (ON_A_SHEET if is_flat else 1)] = 0
     return Swatches(tones, _lit(tones, shares, is_flat), shares, is_flat)
