@@ -26,7 +26,7 @@ SUFFIXES = (*FLAT_FORMATS, ".psd")
 CUT_SUFFIXES = (".svg", ".dxf", ".pdf")
 VIDEO_SUFFIXES = (".mp4", ".mov", ".mkv", ".webm", ".gif")
 LONGEST_SIDE = {".webp": 16383, ".psd": 30000, ".jpg": 65500, ".jpeg": 65500}
-BAND_PIXELS = 2**18  # Layers are stacked a band at a time, so that no step copies a whole large picture.
+BAND_PIXELS = 2**18
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,29 @@ def unpacked(pixels: np.ndarray) -> np.ndarray:
     return pixels[..., None].view(np.uint8)
 
 
+def bands(shape: Sequence[int]) -> list[slice]:
+    """Rows to work at a time, so that no step copies the whole of a large picture."""
+    rows = max(1, BAND_PIXELS // shape[1])
+    return [slice(top, top + rows) for top in range(0, shape[0], rows)]
+
+
+def looked_up(table: np.ndarray, indices: np.ndarray) -> np.ndarray:
+    """`table.take(indices)`, which would first widen every index to eight bytes."""
+    found = np.empty(indices.shape, table.dtype)
+    for rows in bands(indices.shape):
+        found[rows] = table.take(indices[rows])
+    return found
+
+
 def stacked(layers: Sequence[Layer]) -> Image.Image:
-    height, width = layers[0].pixels.shape[:2]
-    stack, opaque, rows = Image.new("RGBA", (width, height), None), True, max(1, BAND_PIXELS // width)
-    for top in range(0, height, rows):
-        band = _stacked_band(layers, slice(top, top + rows))
-        opaque = opaque and band.getchannel("A").getextrema()[0] == 255
-        stack.paste(band, (0, top))
-    return stack.convert("RGB") if opaque else stack
+    shape = layers[0].pixels.shape
+    stack = Image.new("RGB", shape[1::-1], None)
+    for rows in bands(shape):
+        band = _stacked_band(layers, rows)
+        if stack.mode == "RGB" and band.getchannel("A").getextrema()[0] != 255:
+            stack.putalpha(255)
+        stack.paste(band, (0, rows.start))
+    return stack
 
 
 def _stacked_band(layers: Sequence[Layer], rows: slice) -> Image.Image:

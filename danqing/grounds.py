@@ -36,9 +36,8 @@ def _laid(tile: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     tile = cv2.warpAffine(
         tile, np.eye(2, 3) * side / TILE, (side, side), None, cv2.INTER_CUBIC, cv2.BORDER_WRAP
     )
-    return np.ascontiguousarray(
-        np.tile(tile, (-(-shape[0] // len(tile)), -(-shape[1] // len(tile))))[: shape[0], : shape[1]]
-    )
+    below, beside = (max(0, length - side) for length in shape[:2])
+    return cv2.copyMakeBorder(tile[: shape[0], : shape[1]], 0, below, 0, beside, cv2.BORDER_WRAP)
 
 
 def grain(material: str, shape: tuple[int, ...], seed: int) -> np.ndarray:

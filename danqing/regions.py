@@ -103,9 +103,12 @@ class Outlines:
         )
 
     def at_full_size(self, regions: np.ndarray) -> np.ndarray:
+        """Only for looking up: a large map is kept in the narrowest type that holds its numbers."""
         if regions.shape == self.grey.shape:
             return regions
-        return enlarged(regions, lineart.firmed(self.grey) < INK_LEVEL)
+        return enlarged(regions, lineart.firmed(self.grey) < INK_LEVEL).astype(
+            np.min_scalar_type(regions.max())
+        )
 
 
 def hinted(regions: np.ndarray, hints: list[Hint]) -> list[tuple[int, str]]:

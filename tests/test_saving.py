@@ -5,6 +5,7 @@ from psd_tools import PSDImage
 from psd_tools.constants import Resource
 
 from danqing import InputError
+from danqing.artwork import Layer, stacked
 
 
 @pytest.mark.parametrize(("suffix", "error"), [("png", 0), ("tif", 0), ("webp", 0), ("JPG", 2)])
@@ -27,6 +28,14 @@ def test_psd_layers_stack_to_the_preview(painter, peony_file, hints):
     wanted = np.asarray(Image.alpha_composite(white, art.image.convert("RGBA"))).astype(int)
     for stacked in (document.composite(force=True), document.topil()):
         assert np.abs(np.asarray(Image.alpha_composite(white, stacked)) - wanted).max() <= 3
+
+
+@pytest.mark.parametrize("clear_from", [0, 800, 900])
+def test_a_large_stack_keeps_transparency_wherever_it_begins(clear_from):
+    pixels = np.random.default_rng(0).integers(256, size=(900, 700, 4), dtype=np.uint8)
+    pixels[:clear_from, :, 3] = 255
+    expected = pixels if clear_from < len(pixels) else pixels[..., :3]
+    assert np.array_equal(stacked([Layer("only", pixels)]), expected)
 
 
 def test_location_is_not_carried_over(painter, tmp_path):

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import ImageColor
 
 from danqing.anime.flats import Flats
-from danqing.artwork import Layer, packed, unpacked
+from danqing.artwork import Layer, looked_up, packed, unpacked
 from danqing.masks import blurred
 from danqing.options import TRANSPARENT, Hint
 from danqing.regions import hinted
@@ -63,8 +63,8 @@ def finishing(flats: Flats, regions: np.ndarray, finish: str) -> Finish:
         )
         tones = packed(np.linspace((255, 255, 255), CEL_SHADOW, 256) / 255, np.ones((), bool))
         steepness = 10_000 * max(regions.shape) / max(flats.shade.shape)
-        shade = tones.take(((CEL_EDGE - light) * steepness).clip(0, 255).astype(np.uint8))
-    shade |= (flats.is_ground * np.uint32(0xFFFFFFFF)).take(regions)
+        shade = looked_up(tones, ((CEL_EDGE - light) * steepness).clip(0, 255).astype(np.uint8))
+    shade |= looked_up(flats.is_ground * np.uint32(0xFFFFFFFF), regions)
     return Finish(
         unpacked(shade), None if flats.backdrop is None else _enlarged(flats.backdrop, regions.shape)
     )
@@ -73,19 +73,19 @@ def finishing(flats: Flats, regions: np.ndarray, finish: str) -> Finish:
 def paint_layers(filled: Fills, regions: np.ndarray, finish: Finish, split: bool) -> list[Layer]:
     """A hinted region is shaded in grey, since the network's tints belong to the colour that it replaced."""
     behind, shade = np.where(filled.is_ground[:, None], filled.colours, 1), finish.shade
-    background = packed(behind, ~filled.cleared).take(regions)
+    background = looked_up(packed(behind, ~filled.cleared), regions)
     if finish.backdrop is not None:
-        np.copyto(background, finish.backdrop, where=(filled.is_ground & ~filled.hinted).take(regions))
+        np.copyto(background, finish.backdrop, where=looked_up(filled.is_ground & ~filled.hinted, regions))
     layers = [Layer("background", unpacked(background))]
     table = packed(filled.colours, ~filled.is_ground & ~filled.cleared)
     if split:
         for colour in np.unique(table[~filled.is_ground & ~filled.cleared]):
             name = "flat #" + colour.tobytes()[:3].hex()
-            layers.append(Layer(name, unpacked((table * (table == colour)).take(regions))))
+            layers.append(Layer(name, unpacked(looked_up(table * (table == colour), regions))))
     else:
-        layers.append(Layer("flats", unpacked(table.take(regions))))
+        layers.append(Layer("flats", unpacked(looked_up(table, regions))))
     if filled.hinted.any():
-        shade, where = shade.copy(), np.flatnonzero(filled.hinted.take(regions))
+        shade, where = shade.copy(), np.flatnonzero(looked_up(filled.hinted, regions))
         pixels, owners = shade.reshape(-1, 4), regions.ravel()[where]
         grey = np.where(filled.is_ground[owners] | filled.cleared[owners], 255, pixels[where, 1].clip(200))
         pixels[where] = np.stack([grey, grey, grey, 255 * ~filled.cleared[owners]], 1)
@@ -95,7 +95,7 @@ def paint_layers(filled: Fills, regions: np.ndarray, finish: Finish, split: bool
 def tinted(ink: np.ndarray, flats: Flats, regions: np.ndarray) -> np.ndarray:
     """Lines in a deep tone of the flat that they lie on. Solid blacks, and lines on the ground, stay."""
     deep = flats.swatches[flats.swatch_of] ** 2 * LINE_TINT * ~flats.is_ground[:, None]
-    tint = unpacked(packed(deep, np.zeros(len(deep), bool)).take(regions))
+    tint = unpacked(looked_up(packed(deep, np.zeros(len(deep), bool)), regions))
     reach = 2 * round(regions.size**0.5 / 250) + 3
     solid = cv2.morphologyEx(ink[..., 3], cv2.MORPH_OPEN, np.ones((reach, reach))) > 200
     tint = cv2.blur(tint, (reach, reach))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from danqing.artwork import Layer, packed, unpacked
+from danqing.artwork import Layer, looked_up, packed, unpacked
 from danqing.gongbi.washes import Layout
 from danqing.modeling.gongbi_palette import STOPS, Part, ramp, ramp_around
 from danqing.options import TRANSPARENT, Hint
@@ -49,12 +49,12 @@ def paint_layers(
     flat_of_region = packed(flats, painted)[colours.choice]
     glaze_table = packed(glazes, painted[:, None])
 
-    washes = unpacked(glaze_table.ravel().take((colours.choice * 256).take(regions) + wash))
-    ground_layer = unpacked(ground.take(regions))
+    washes = unpacked(looked_up(glaze_table.ravel(), looked_up(colours.choice * 256, regions) + wash))
+    ground_layer = unpacked(looked_up(ground, regions))
     _weave(texture, ground_layer, washes)
     return [
         Layer("ground", ground_layer),
-        Layer("flats", unpacked(flat_of_region.take(regions))),
+        Layer("flats", unpacked(looked_up(flat_of_region, regions))),
         Layer("washes", washes, multiply=True),
     ]
 

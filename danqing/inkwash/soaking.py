@@ -31,12 +31,12 @@ def bled(ink: np.ndarray, wetness: np.ndarray, seed: int) -> np.ndarray:
     return np.maximum(melted, fringe)
 
 
-def _hairs(ink: np.ndarray, zoom: float, seed: int) -> np.ndarray:
-    """飞白: the tracks of single hairs along each stroke."""
+def _hairs(ink: np.ndarray, wetness: np.ndarray, zoom: float, seed: int) -> np.ndarray:
+    """飞白: the tracks of single hairs along each dry stroke."""
     flow = grain_of(torch.from_numpy(blurred(ink, 1))[None, None])
     shape, chance = [round(min(zoom, 3) * side) for side in ink.shape], torch.Generator().manual_seed(seed)
     tracks = streaks(gaussian(flow, 1), shape, 0.8, chance)[0, 0].numpy()
-    return tracks * resize(size_of(flow)[0, 0].numpy(), shape)
+    return tracks * resize(size_of(flow)[0, 0].numpy(), shape) * resize(1.5 * (1 - wetness).clip(0, 1), shape)
 
 
 def enlarged(ink: np.ndarray, wetness: np.ndarray, shape: tuple[int, ...], seed: int) -> np.ndarray:
@@ -47,15 +47,14 @@ def enlarged(ink: np.ndarray, wetness: np.ndarray, shape: tuple[int, ...], seed:
     soft = cv2.resize(small, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
     if zoom < CRISP_FROM:
         return soft
+    fibres, bite = grain("paper", shape, seed), min(1, (zoom - 1) / 4)
+    cv2.scaleAdd(fibres, 0.8, resize(_hairs(ink, wetness, zoom, seed), shape), fibres)
     # Each pixel goes towards the palest or the darkest ink near it; on an edge, the fibres decide which.
     near = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     pale, dark = (resize(blurred(extreme(small, near), 0.5), shape) for extreme in (cv2.erode, cv2.dilate))
-    hairs = _hairs(ink, zoom, seed)
-    tracks = resize(hairs * resize(1.5 * (1 - wetness).clip(0, 1), hairs.shape), shape)
-    fibres, bite = grain("paper", shape, seed), min(1, (zoom - 1) / 4)
     for top in range(0, shape[0], BAND):
         rows = np.s_[top : top + BAND]
-        soft[rows] = _bitten(soft[rows], pale[rows], dark[rows], 0.8 * fibres[rows] + tracks[rows], bite)
+        soft[rows] = _bitten(soft[rows], pale[rows], dark[rows], fibres[rows], bite)
     return soft
 
 
