@@ -26,8 +26,8 @@ def test_psd_layers_stack_to_the_preview(painter, peony_file, hints):
     )
     white = Image.new("RGBA", art.image.size, "white")
     wanted = np.asarray(Image.alpha_composite(white, art.image.convert("RGBA"))).astype(int)
-    for stacked in (document.composite(force=True), document.topil()):
-        assert np.abs(np.asarray(Image.alpha_composite(white, stacked)) - wanted).max() <= 3
+    for shown in (document.composite(force=True), document.topil()):
+        assert np.abs(np.asarray(Image.alpha_composite(white, shown)) - wanted).max() <= 3
 
 
 @pytest.mark.parametrize("clear_from", [0, 800, 900])
