@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from danqing.artwork import Artwork, Layer
+from danqing.artwork import Artwork, Layer, looked_up, unpacked
 from danqing.grounds import texture
 from danqing.inkwash.options import WETNESS, InkwashOptions
 from danqing.inkwash.seal import stamped
@@ -58,7 +58,7 @@ class InkwashPainter(Colourist[InkwashOptions]):
         photo, shape, seed = self._photo(picture), picture.rgb.shape[:2], options.seed
         work = self._brushwork(photo, options.reference, options.preset, options.void, seed)
         paper = np.outer(np.linspace(0, 1, 256) ** FIBRE, GROUNDS[options.ground]).round().astype(np.uint8)
-        layers = [Layer("paper", _looked_up(texture(options.ground, shape, seed), paper, np.full(256, 255)))]
+        layers = [Layer("paper", _coloured(texture(options.ground, shape, seed), paper, np.full(256, 255)))]
         if options.tint != "none":
             colours = (255 * tint(options.tint, photo.rgb, work.ink, work.painted)).round().astype(np.uint8)
             layers.append(Layer("tint", resize(cv2.cvtColor(colours, cv2.COLOR_RGB2RGBA), shape), True))
@@ -66,9 +66,7 @@ class InkwashPainter(Colourist[InkwashOptions]):
         # Under a tint the washes are thinner, so that the colour shows; the blacks stay.
         depth = levels if options.tint == "none" else levels * (0.55 + 0.45 * levels**2)
         layers.append(
-            Layer(
-                "ink", _looked_up(enlarged(work.ink, work.wetness, shape, seed), np.array(INK), 255 * depth)
-            )
+            Layer("ink", _coloured(enlarged(work.ink, work.wetness, shape, seed), np.array(INK), 255 * depth))
         )
         if options.seal:
             layers.append(Layer("seal", stamped(options.seal, options.carving, work.ink, shape, seed)))
@@ -104,7 +102,7 @@ class InkwashPainter(Colourist[InkwashOptions]):
         return Brushwork(bled(ink, wetness, seed), wetness, to_array(1 - bareness(photo.seen, void))[0, 0])
 
 
-def _looked_up(levels: np.ndarray, colours: np.ndarray, alphas: np.ndarray) -> np.ndarray:
+def _coloured(levels: np.ndarray, colours: np.ndarray, alphas: np.ndarray) -> np.ndarray:
     """RGBA from one uint8 channel, and each of its 256 levels' colour and alpha."""
-    table = np.column_stack([np.broadcast_to(colours, (256, 3)), alphas]).round().astype(np.uint8)
-    return cv2.LUT(cv2.merge([levels] * 4), table[None])
+    table = np.column_stack([np.broadcast_to(colours, (256, 3)), alphas]).round().astype(np.uint8, order="C")
+    return unpacked(looked_up(table.view(np.uint32).ravel(), levels))

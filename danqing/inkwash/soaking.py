@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import torch
 
+from danqing.artwork import bands
 from danqing.grounds import grain
 from danqing.masks import blurred
 from danqing.modeling.blocks import gaussian
@@ -11,7 +12,6 @@ from danqing.modeling.flow import grain_of, size_of, streaks
 from danqing.resizing import resize
 
 CRISP_FROM = 1.3  # the enlargement at which the brush's own edges begin to look soft
-BAND = 16  # rows that are worked at a time, so that they stay in the processor's cache
 
 
 def calmed(ink: np.ndarray, plan: np.ndarray) -> np.ndarray:
@@ -52,8 +52,7 @@ def enlarged(ink: np.ndarray, wetness: np.ndarray, shape: tuple[int, ...], seed:
     # Each pixel goes towards the palest or the darkest ink near it; on an edge, the fibres decide which.
     near = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
     pale, dark = (resize(blurred(extreme(small, near), 0.5), shape) for extreme in (cv2.erode, cv2.dilate))
-    for top in range(0, shape[0], BAND):
-        rows = np.s_[top : top + BAND]
+    for rows in bands(shape):
         soft[rows] = _bitten(soft[rows], pale[rows], dark[rows], fibres[rows], bite)
     return soft
 
